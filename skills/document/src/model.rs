@@ -140,6 +140,25 @@ impl Document {
     }
 }
 
+impl Block {
+    pub fn is_margin(&self) -> bool {
+        matches!(self.kind, BlockKind::Header | BlockKind::Footer)
+    }
+
+    /// Notes the style of text that was just added. A range carries on over a space.
+    pub(crate) fn style(&mut self, range: Range<u32>, emphasised: bool, struck: bool) {
+        for (ranges, applies) in [(&mut self.emphasised, emphasised), (&mut self.struck, struck)] {
+            let adjoins =
+                |last: &Range<u32>| matches!(self.text.get(last.end as usize..range.start as usize), Some("" | " "));
+            match ranges.last_mut() {
+                _ if !applies => {}
+                Some(last) if adjoins(last) => last.end = range.end,
+                _ => ranges.push(range.clone()),
+            }
+        }
+    }
+}
+
 impl Line {
     /// The box around the part of `wanted` that is on this line, to a tenth of a point.
     fn part(&self, text: &str, wanted: &Range<usize>) -> Option<BBox> {
