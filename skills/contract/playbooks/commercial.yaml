@@ -1,0 +1,184 @@
+# The default playbook. Copy it, or extend it from a file of your own: docs/playbooks.md explains every key.
+#
+# In headings and wording, `a|b` is either phrase, `+` joins parts that must all be in one sentence, and `!` starts a
+# part that must not be. An English phrase matches the start of a word, or a whole word if it ends with `$`.
+name: commercial
+description: Payment, liability, disputes, termination and confidentiality in Chinese and English commercial contracts.
+
+clauses:
+  payment:
+    title: { en: the payment clause, zh: 付款条款 }
+    headings:
+      - 付款|支付|结算|价款|货款|费用|报酬|酬金|租金|押金|还本|付息|还款|拨付|收费|服务费|运费|代理费|佣金|仓储费|保管费|工程款|电费|缴费|结账 + !违约|争议|运输方式|费用负担|费用承担
+      - payment|fee$|fees$|compensation|price|pricing|royalt|invoic|consideration|remuneration|commission|billing|charges|salary|rent$|revenue shar + !attorney|legal fee|terminat|worker|definition|securities|tax|audit|record
+    topic:
+      - 付|结算|结清|缴|交纳|收取|汇|元|还款|归还|价款|费用
+      - pay|paid|invoice|fee$|fees$|price|royalt|due$|remit|compensat|charge|commission|salary|rent$|dollars
+    wording:
+      - 支付|付清|结清|缴付|交纳|缴纳|拨付|给付|预付|付给|付款|结算|汇入|划入|收取 + 价款|货款|款项|租金|报酬|酬金|服务费|代理费|运费|工程款|进度款|本金|利息|佣金|押金|定金|余款|尾款|预付款|费用|总价|电费|加工费|保管费|仓储费 + 日内|天内|日前|一次性|分期|按月|每月|按季|转账|电汇|现金|账户|%|元|时间|方式|标准|时支付|后支付 + !违约|赔偿|逾期|滞纳金|罚|解除|争议|退还|有权
+      - shall pay|will pay|agrees to pay|must pay|should pay|shall remit|will remit|shall be paid|will be paid|to be paid|must be paid|payable|shall be due|are due|is due|shall invoice|will invoice|shall charge|shall make payment|shall receive|shall be entitled to receive|shall compensate + fee$|fees$|price|royalt|invoice|commission|compensation|salary|rent$|sum of|amount of|an amount|instal|dollars|usd|per month|deposit|payment + !indemn|attorney|damages|terminat|tax|arbitra|audit|means$|insur|infring|prevailing|liab
+      - late payment|late charge|late fee|overdue|past due + interest|charge|penalty|%
+      - payment + shall be made|will be made|terms are|net 30|net thirty|wire transfer + !terminat|indemn
+    unless:
+      - 不作约定|另议|另行约定|另行协商确定|另签 + 付款|支付|价款 + !日内|元
+
+  breach_liability:
+    title: { en: the clause on liability for breach, zh: 违约责任条款 }
+    headings:
+      - 违约|赔偿|罚则|救济|责任限制|责任承担|法律责任|后果|索赔|处罚 + !不可抗力|争议
+      - indemn|liabilit|damages|remed|penalt|hold harmless|injuncti|equitable relief|specific performance|breach|attorneys' fees|attorney's fees|attorney fees + !insurance|terminat|cumulative|waiver of breach|assum
+    topic:
+      - 违约|赔|责任|罚|滞纳金|利息|损失|承担|退还
+      - indemn|liab|damages|remed|penalt|harmless|injuncti|equitable|loss|defend|compensat|attorney|specific performance
+    wording:
+      - 违约金|滞纳金|罚息|逾期利息|迟延利息 + 支付|偿付|承担|按|给付|加收|加付|计付|赔|扣
+      - 赔偿|赔付 + 损失|损害|责任 + 应|须|负责|承担|有权|由 + !保险|不可抗力|征收
+      - 承担违约责任|双倍返还
+      - indemnify|hold harmless|save harmless|harmless from|harmless against
+      - liable|liability|responsible + consequential|incidental|indirect|punitive|lost profits|loss of profit|in no event|shall not exceed|limited to the|be limited|not be liable|aggregate liability|have no liability|any damages|any loss + !insurance|force majeure|beyond its
+      - liquidated damages|sole remedy|exclusive remedy|sole and exclusive remedy|exclusive liability|injunctive|specific performance|equitable relief + !arbitra
+      - prevailing party|non-prevailing|successful party + fees|costs
+      - compensate|compensation for|penalty|reimburse + loss|damage|breach|delay|overdue + !without penalty|any penalty|insurance
+
+  dispute_resolution:
+    title: { en: the dispute resolution clause, zh: 争议解决条款 }
+    headings:
+      - 争议|纠纷|仲裁|管辖|分歧|诉讼
+      - dispute|arbitrat|jurisdiction|venue$|forum|mediat|jury + !invoice|payment|disputed|audit
+    topic:
+      - 协商|仲裁|法院|诉讼|调解|起诉
+      - arbitra|court|mediat|venue$|dispute|jurisdiction of|jury
+    wording:
+      - 争议|纠纷|分歧|协商不成|协商未果 + 仲裁|法院|诉讼|起诉|调解|协商解决 + !送达|劳动争议|不存在|第三方|第三人|律师费
+      - 法院|仲裁委员会|仲裁中心|仲裁院 + 管辖|起诉|提起诉讼|申请仲裁|提交|裁决 + !送达|破产
+      - arbitrat + dispute|controvers|binding|shall be settled|shall be resolved|rules of|shall be held|shall be conducted|apply for + !pending|threatened|means$|indemn|prevailing
+      - court|venue$ + exclusive jurisdiction|personal jurisdiction|submit to|submits to|consent to|consents to|attorn$|attorned|attorns|be brought|exclusive venue|venue for|venue shall|proper venue|jurisdiction and venue|competent court|legal action to|be litigated|have jurisdiction|to the jurisdiction + !bankrupt|disclos|invalid|unenforceable|means$|infring
+      - dispute|controvers + mediat|good faith negotiat|negotiate in good faith|amicabl|attempt to resolve|friendly + !invoice|means$
+
+  termination:
+    title: { en: the termination clause, zh: 合同解除与终止条款 }
+    headings:
+      - 解除|终止|解约
+      - terminat|cancel|default + !order|definition
+    topic:
+      - 解除|终止|解约
+      - terminat|cancel
+    wording:
+      - 解除合同|解除本|终止合同|终止本|解除协议|终止协议|单方解除|提前解除|提前终止|解约 + 有权|可
+      - may terminate|right to terminate|entitled to terminate|may be terminated|may cancel|may immediately terminate|option to terminate|elect to terminate|can terminate|can cancel|automatically terminate|terminate automatically|automatically be terminated|be automatically terminated|terminate this agreement|terminate the agreement|terminate this contract|terminable|cancellable|be terminated by|until terminated by|only be terminated|immediately terminate|terminate immediately + !means$
+
+  confidentiality:
+    title: { en: the confidentiality clause, zh: 保密条款 }
+    headings:
+      - 保密|商业秘密
+      - confidential|non-disclosure|nondisclosure|secrecy|proprietary information|trade secret
+    topic:
+      - 保密|秘密|披露|泄露|透露|泄漏
+      - confiden|disclos|secre|divulge
+    wording:
+      - 保密|商业秘密|秘密 + 不得|义务|应|负有|保守
+      - 不得 + 泄露|透露|披露|泄漏
+      - in confidence|in strict confidence|in the strictest confidence|keep confidential|kept confidential|strictly confidential|treat confidentially|remain confidential|remains confidential|maintain the confidentiality|as confidential|protect the confidentiality + shall|will|agree|must + !means$
+      - not disclose|not to disclose|not divulge|not be disclosed|not allowed to disclose|neither party shall disclose|neither party will disclose|not use or disclose|not reveal|not, directly or indirectly, disclose + information|confidential|secret|terms|third part
+    unless:
+      - confidential treatment|filed separately|has been omitted|have been omitted|been redacted|been excluded + !shall|will$
+
+  governing_law:
+    title: { en: the governing law clause, zh: 法律适用条款 }
+    wording:
+      - 适用|管辖|准据法 + 中华人民共和国法|中华人民共和国的法|中华人民共和国现行|中国法|行政区法|香港法|地区法|国法律|州法律
+      - governed|construed|interpreted|shall govern|will govern|governs|governing law + laws of|law of|law$|laws$ + agreement|contract|hereof|amendment|state of + !means$|not be construed|nothing
+    headings:
+      - 法律适用|适用法律|准据法
+      - governing law|applicable law|choice of law + !compl|means
+    topic:
+      - 法律
+      - law$|laws$ + govern|constru|interpret|appl
+
+  force_majeure:
+    title: { en: the force majeure clause, zh: 不可抗力条款 }
+    headings: [不可抗力, force majeure|act of god|acts of god|excusable delay]
+    wording:
+      - 不可抗力 + 不能履行|免除|不承担|顺延|无法履行
+      - force majeure|act of god|acts of god + liable|excused|delay|failure + !means$
+
+rules:
+  payment:
+    require_clause: payment
+    when: { not_kind: [nda, gift, guarantee] }
+    severity: high
+    advice: { en: "Say how much is paid, when and how.", zh: 请写明付款金额、期限和方式。 }
+  breach_liability:
+    require_clause: breach_liability
+    when: { not_kind: [gift] }
+    severity: high
+    advice: { en: Say what each party owes if it breaks the contract., zh: 请约定各方违约时应承担的责任。 }
+  dispute_resolution:
+    require_clause: dispute_resolution
+    severity: high
+    advice: { en: Name one court or one arbitral institution., zh: 请约定一个管辖法院或一个仲裁机构。 }
+  termination:
+    require_clause: termination
+    when: { not_kind: [nda, gift, guarantee, loan] }
+    severity: low
+    advice: { en: Say when a party may end the contract early., zh: 建议约定可以提前解除合同的情形。 }
+  confidentiality:
+    require_clause: confidentiality
+    when: { kind: [nda, service, licence, cooperation, employment, distribution] }
+    severity: low
+    advice: { en: Add a duty to keep the other party's information secret., zh: 建议约定保密义务。 }
+  governing_law:
+    require_clause: governing_law
+    when: { language: [en] }
+    advice: { en: Name the law that governs the contract., zh: 请写明合同适用的法律。 }
+
+  payment_due_days:
+    require_field: payment_due_days
+    in_clause: payment
+    when: { has_clause: [payment], not_kind: [nda, gift, guarantee, employment] }
+    severity: low
+    advice: { en: "Give the days allowed for payment, and when they start to run.", zh: 请写明付款天数及其起算点。 }
+  late_interest:
+    require_field: late_interest
+    in_clause: payment
+    when: { has_clause: [payment], not_kind: [nda, gift, guarantee, employment] }
+    advice: { en: Give the rate of interest on late payment., zh: 请写明逾期付款的利率或违约金标准。 }
+  bank_account:
+    require_field: bank_account
+    in_clause: payment
+    when: { has_clause: [payment], not_kind: [nda, gift, guarantee, employment] }
+    advice: { en: "Give the payee's bank, account name and number.", zh: 请写明收款方的开户行、户名和账号。 }
+  dispute_forum:
+    require_field: dispute_forum
+    in_clause: dispute_resolution
+    when: { has_clause: [dispute_resolution] }
+    advice: { en: Name the court or the arbitral institution., zh: 请写明管辖法院或仲裁机构的名称。 }
+
+  words_and_figures:
+    check: words_and_figures
+    severity: high
+    advice: { en: "Ask which is meant, and correct the other.", zh: 请核实以哪一个为准并更正。 }
+  instalments_add_up:
+    check: instalments_add_up
+    in_clause: payment
+    severity: high
+    advice: { en: Make the instalments add up to the whole price., zh: 请核对各期比例和金额。 }
+  arbitration_and_court:
+    check: arbitration_and_court
+    in_clause: dispute_resolution
+    severity: high
+    advice: { en: "Choose one, or the agreement to arbitrate may be void.", zh: 请择一约定，否则仲裁约定可能无效。 }
+  one_sided_penalties:
+    check: one_sided_penalties
+    in_clause: breach_liability
+    advice: { en: Consider a matching penalty for the other party., zh: 建议为对方约定对等的违约责任。 }
+  automatic_renewal:
+    check: automatic_renewal
+    advice: { en: Put the last day for notice in the diary., zh: 请记录不续期通知的截止日。 }
+  open_choices:
+    check: open_choices
+    when: { not_stage: [template] }
+    severity: low
+  pending_changes:
+    check: pending_changes
+    advice: { en: Accept or reject them before signing., zh: 请在签署前接受或拒绝全部修订。 }

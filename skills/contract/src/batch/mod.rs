@@ -1,0 +1,3 @@
+//! What can only be seen across a batch.
+
+pub mod fingerprint;

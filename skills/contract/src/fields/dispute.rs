@@ -1,0 +1,96 @@
+//! Arbitration or a court, and which one.
+
+use super::{Found, RemarkKind, standing};
+use crate::reading::{Language, Passage, Span};
+
+/// Evidence at which a method is plainly agreed on.
+const PLAIN: f32 = 2.5;
+
+pub fn find(found: &mut Found) {
+    let mut agreed: Vec<(&str, Passage, f32)> = Vec::new();
+    for passage in found.mentioning("dispute") {
+        for method in ["arbitration", "litigation"] {
+            let weighed = passage.all(method).take(6).map(|at| (passage.weigh(method, &at), at));
+            if let Some((evidence, at)) = weighed.min_by(|a, b| b.0.total_cmp(&a.0)) {
+                found.offer(passage, "dispute_method", method, &at, evidence);
+                agreed.push((method, passage, evidence + standing(passage)));
+            }
+        }
+    }
+    let best = |method| agreed.iter().filter(|(other, ..)| *other == method).min_by(|a, b| b.2.total_cmp(&a.2));
+    if let (Some((_, tribunal, for_tribunal)), Some((_, court, for_court))) = (best("arbitration"), best("litigation"))
+        && *for_tribunal >= PLAIN
+    {
+        let is_beside = tribunal.index.abs_diff(court.index) <= 3;
+        let is_either_or =
+            tribunal.language() == Language::Zh || tribunal.has("dispute.either") && tribunal.index == court.index;
+        if *for_court >= PLAIN && is_either_or {
+            let (first, last) = if tribunal.index < court.index { (tribunal, court) } else { (court, tribunal) };
+            let span = if is_beside { first.span().start..last.span().end } else { last.span() };
+            found.remark("arbitration_and_court", RemarkKind::Risk, span, None);
+        } else {
+            // Beside an agreement to arbitrate, courts are named for interim relief and enforcement.
+            let courts = found.candidates.iter_mut().filter(|c| c.name == "dispute_method" && c.value == "litigation");
+            courts.for_each(|court| court.evidence = court.evidence.min(for_tribunal - 1.5));
+        }
+    }
+    let open = found.reading.open_choices.iter();
+    let is_about_disputes = |span: &&Span| {
+        let pattern = crate::vocabulary::pattern(found.reading.language, "dispute");
+        pattern.is_some_and(|regex| regex.is_match(found.reading.lower[(*span).clone()].as_bytes()))
+    };
+    if let Some(span) = open.clone().find(is_about_disputes) {
+        found.remark("dispute_method", RemarkKind::Blank, span.clone(), None);
+        found.remark("dispute_forum", RemarkKind::Blank, span.clone(), None);
+    }
+    let Some(main) = found.best("dispute_method") else { return };
+    let (is_arbitration, evidence) = (main.value == "arbitration", main.evidence);
+    let Some(passage) = found.reading.passage_at(main.at.start) else { return };
+    if is_arbitration { tribunal(found, passage, evidence) } else { court(found, passage, evidence) }
+}
+
+fn court(found: &mut Found, passage: Passage, evidence: f32) {
+    let nearby = [Some(passage), passage.next(), passage.previous()].into_iter().flatten();
+    let named = nearby.flat_map(|passage| passage.names_in("court", passage.span()).map(move |at| (passage, at)));
+    match named
+        .map(|(passage, at)| (passage, name_in(passage, at)))
+        .find(|(passage, at)| !passage.has_in("forum.unnamed", at))
+    {
+        Some((passage, at)) => {
+            found.offer(passage, "dispute_forum", passage.reading.text.written(&at), &at, evidence);
+        }
+        None => found.remark("dispute_forum", RemarkKind::Nearest, passage.span(), None),
+    }
+}
+
+/// The institution and the seat, which may be a few sentences apart.
+fn tribunal(found: &mut Found, passage: Passage, evidence: f32) {
+    let later = std::iter::successors(Some(passage), |passage| passage.next()).take(14);
+    let earlier = std::iter::successors(passage.previous(), |passage| passage.previous()).take(6);
+    let nearby: Vec<Passage> = later.chain(earlier).filter(|passage| passage.has("arbitration")).collect();
+    let first = |pattern| {
+        let named = nearby.iter().flat_map(|p| p.names_in(pattern, p.span()).map(|at| (*p, name_in(*p, at))));
+        named.into_iter().find(|(passage, at)| !passage.has_in("forum.unnamed", at))
+    };
+    let (institution, seat) = (first("tribunal"), first("tribunal.seat"));
+    let seat = seat
+        .filter(|(passage, _)| institution.as_ref().is_none_or(|(other, _)| other.language() == passage.language()));
+    let written = |named: &Option<(Passage, Span)>| named.as_ref().map(|(_, at)| found.reading.text.written(at));
+    let (name, place) = (written(&institution), written(&seat));
+    let Some((holder, at)) = institution.or(seat.clone()) else {
+        return found.remark("dispute_forum", RemarkKind::Nearest, passage.span(), None);
+    };
+    let value = [name.clone(), place.clone()].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let candidate = found.offer(holder, "dispute_forum", value, &at, evidence);
+    if let Some((other, _)) = seat {
+        candidate.quote = candidate.quote.start.min(other.span().start)..candidate.quote.end.max(other.span().end);
+    }
+    candidate.detail("institution", name).detail("seat", place);
+}
+
+/// Drops the words that lead up to a name, such as 提交 or "held in".
+fn name_in(passage: Passage, at: Span) -> Span {
+    let start = passage.all_in("forum.lead", at.clone()).next().map_or(at.start, |lead| lead.end);
+    let words = passage.reading.lower[start..at.end].trim_end_matches([' ', ',', '.', '_']);
+    start + words.len() - words.trim_start_matches([' ', '_']).len()..start + words.len()
+}

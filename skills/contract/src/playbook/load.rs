@@ -1,0 +1,78 @@
+//! Reads a playbook and whatever it extends into one.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use skillmesh_sdk::{ErrorCode, Failure, yaml};
+
+use super::format::Source;
+use super::{BUILT_IN, check};
+
+const LONGEST_CHAIN: usize = 8;
+const MOST_BYTES: u64 = 32 << 20;
+
+/// Checks a built-in playbook or a file, and returns it as one text that refers to no other file.
+pub fn load(name_or_path: &str) -> Result<String, Failure> {
+    let source = named(name_or_path, Some(Path::new("")), 0)?;
+    serde_json::to_string(&source).map_err(|error| invalid(name_or_path, &error.to_string()))
+}
+
+fn invalid(name: &str, problem: &str) -> Failure {
+    Failure::permanent(ErrorCode::InvalidInput, format!("Playbook {name}: {problem}"))
+}
+
+/// With no `folder`, as on a server, only built-in names are followed.
+fn named(name: &str, folder: Option<&Path>, depth: usize) -> Result<Source, Failure> {
+    if let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
+        return resolve(name, text, None, depth);
+    }
+    let Some(folder) = folder else { return Err(unknown(name)) };
+    let path = folder.join(name);
+    let bytes = read(&path).map_err(|error| {
+        Failure::permanent(
+            ErrorCode::FileNotFound,
+            format!("Playbook {} cannot be read ({error}). {}", path.display(), fix_for(name)),
+        )
+    })?;
+    let name = path.display().to_string();
+    resolve(&name, text_of(&name, &bytes)?, path.parent(), depth)
+}
+
+pub fn unknown(name: &str) -> Failure {
+    invalid(name, &format!("no built-in playbook has this name. {}", fix_for(name)))
+}
+
+fn fix_for(name: &str) -> String {
+    let names = || BUILT_IN.iter().map(|(known, _)| *known);
+    match yaml::nearest(name, names()) {
+        Some(word) => format!("Did you mean `{word}`?"),
+        None => format!("Give a YAML file, or one of: {}.", names().collect::<Vec<_>>().join(", ")),
+    }
+}
+
+pub fn text_of<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, Failure> {
+    let text =
+        std::str::from_utf8(bytes).map_err(|_| invalid(name, "the file is not UTF-8 text. Save it as UTF-8."))?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_BYTES { Err(std::io::Error::other("it is over 32 MB")) } else { Ok(bytes) }
+}
+
+pub fn resolve(name: &str, text: &str, folder: Option<&Path>, depth: usize) -> Result<Source, Failure> {
+    // What `load` wrote is JSON, which is YAML too but far quicker to read.
+    let mut source: Source =
+        serde_json::from_str(text).or_else(|_| yaml::parse(text)).map_err(|error| invalid(name, &error))?;
+    if let Some(base) = source.extends.clone() {
+        if depth == LONGEST_CHAIN {
+            return Err(invalid(name, "`extends` goes round in a circle. Take it out of one of the playbooks."));
+        }
+        source = source.over(named(&base, folder, depth + 1)?);
+    }
+    let problems = check::problems(&source, text, &[]);
+    if problems.is_empty() { Ok(source) } else { Err(invalid(name, &problems.join(&format!("\nPlaybook {name}: ")))) }
+}
