@@ -1,0 +1,72 @@
+//! Finds the lines of a clean page from its ink alone, in a few milliseconds. What it cannot explain it says.
+
+mod cut;
+mod rules;
+mod skew;
+
+use crate::blots::{Blot, blots, runs};
+use crate::geometry::{Frame, Strip};
+use crate::image::{Grey, Tones};
+
+/// More runs than this are noise or a photograph.
+const MAX_RUNS: usize = 600_000;
+
+pub struct Found {
+    /// The lines run along it, one way or the other.
+    pub frame: Frame,
+    /// The height of a usual line's ink, or 0 if there is none.
+    pub line_height: f32,
+    /// Tight around the ink.
+    pub lines: Vec<Strip>,
+    /// Ink that is neither a line, a rule nor a speck.
+    pub leftovers: Vec<Strip>,
+    pub rules: Vec<Strip>,
+}
+
+pub fn find(page: &Grey, tones: Tones) -> Found {
+    let threshold = tones.threshold();
+    let runs = runs(page, |pixel| pixel < threshold);
+    let side = page.width.max(page.height);
+    let speck = (side * side / 700_000).max(1);
+    let mut ink = if runs.len() <= MAX_RUNS { blots(&runs) } else { Vec::new() };
+    ink.retain(|blot| blot.area > speck);
+    let frame = skew::estimate(&ink, side);
+    // Pictures, and bars with white text on them.
+    let is_solid = |blot: &mut Blot| {
+        let is_large = blot.width().min(blot.height()) > side / 120 && blot.width().max(blot.height()) > side / 14;
+        let bounds = || Strip::around(frame, blot.pixels());
+        is_large && (blot.area as f32) > 0.55 * bounds().length() * bounds().height()
+    };
+    let solids: Vec<_> = ink.extract_if(.., is_solid).map(|blot| Strip::around(frame, blot.pixels())).collect();
+    ink.retain(|blot| {
+        !solids.iter().any(|solid| solid.contains(blot.centre()) && blot.width().max(blot.height()) < side / 14)
+    });
+
+    let sheet = Strip::around(frame, page.corners());
+    let (width, height) = (sheet.length() as usize + 2, sheet.height() as usize + 2);
+    // A long thin image that is turned would take a vast bitmap.
+    if width * height > 3 * page.pixels.len() {
+        return Found { frame, line_height: 0.0, lines: Vec::new(), leftovers: Vec::new(), rules: Vec::new() };
+    }
+    let (mut upright, mut sideways) = (Grey::filled(width, height, 0), Grey::filled(height, width, 0));
+    for blot in &ink {
+        blot.pixels().map(|pixel| frame.locate(pixel)).for_each(|[x, y]| {
+            let (x, y) = ((x - sheet.left) as usize, (y - sheet.top) as usize);
+            upright.pixels[y * width + x] = 1;
+            sideways.pixels[x * height + y] = 1;
+        });
+    }
+    let rules = rules::erase(&mut upright, &sideways, side);
+
+    let cut = cut::cut(&upright, &rules, side);
+    let place = |area: cut::Area| Strip {
+        left: sheet.left + area.x.start as f32,
+        right: sheet.left + area.x.end as f32,
+        top: sheet.top + area.y.start as f32,
+        bottom: sheet.top + area.y.end as f32,
+        ..sheet.clone()
+    };
+    let (lines, leftovers) =
+        (cut.lines.into_iter().map(place).collect(), cut.leftovers.into_iter().map(place).chain(solids).collect());
+    Found { frame, line_height: cut.line_height, lines, leftovers, rules: rules.into_iter().map(place).collect() }
+}

@@ -1,0 +1,55 @@
+//! Tells ‰ from %. The recogniser reads both as %, with full confidence, which makes a rate ten times too high.
+//!
+//! The shapes differ in how far the rings at the foot reach past the tip of the slash.
+
+use crate::image::Grey;
+
+/// In heights of the sign. Between the two it is in doubt.
+const PER_CENT_BELOW: f32 = 0.31;
+const PER_MILLE_ABOVE: f32 = 0.38;
+
+#[derive(Debug, PartialEq)]
+pub enum Sign {
+    PerCent,
+    Unclear,
+    /// It ends before this column.
+    PerMille(usize),
+}
+
+/// `centre` is a column within the sign, and anything darker than `threshold` is ink.
+pub fn judge(view: &Grey, centre: usize, threshold: u8) -> Sign {
+    let around = centre.saturating_sub(view.height / 2)..(centre + view.height / 3).min(view.width);
+    let row_has_ink = |y: &usize| view.row(*y)[around.clone()].iter().any(|pixel| *pixel < threshold);
+    let middle = view.height / 2;
+    let (Some(top), Some(bottom)) =
+        ((0..=middle).rev().take_while(row_has_ink).last(), (middle..view.height).take_while(row_has_ink).last())
+    else {
+        return Sign::Unclear;
+    };
+    let height = (bottom + 1 - top) as f32;
+    let row = |share: f32| (top + (share * height) as usize).min(bottom);
+    let has_ink = |x: usize, from: f32, to: f32| (row(from)..=row(to)).any(|y| view.row(y)[x] < threshold);
+
+    // The longest stretch that starts near the sign and has ink at the level of the lower rings, but none above.
+    let (mut longest, mut stretch) = (0..0, None);
+    for x in around.start..view.width.min(centre + 2 * view.height) {
+        if has_ink(x, 0.0, 0.25) {
+            stretch = (x < centre + view.height / 2).then_some(x + 1..x + 1);
+        } else if let Some(own) = &mut stretch
+            && (x - own.end) as f32 <= 0.22 * height
+            && has_ink(x, 0.48, 0.72)
+        {
+            own.end = x + 1;
+            if own.len() > longest.len() {
+                longest = own.clone();
+            }
+        }
+    }
+    match longest.len() as f32 / height {
+        // Even % reaches a little past its slash, so the sign was not found.
+        ..0.05 => Sign::Unclear,
+        ..PER_CENT_BELOW => Sign::PerCent,
+        PER_MILLE_ABOVE.. => Sign::PerMille(longest.end),
+        _ => Sign::Unclear,
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads one line with the PP-OCR recogniser.
+
+use crate::decode::{Guess, decode};
+use crate::geometry::Strip;
+use crate::image::Grey;
+use crate::net::{Memory, Network};
+use crate::reading::TextLine;
+
+/// The height that the model was trained on, and a lower one that takes 4/9 of the time and suits a tight, sharp line.
+pub const FULL_HEIGHT: usize = 48;
+pub const QUICK_HEIGHT: usize = 32;
+/// The share of the full height that the type takes up.
+pub const FILLED: f32 = 0.8;
+/// Columns for each guess.
+const STEP: usize = 8;
+/// In heights. No line of text is longer.
+const MAX_LENGTH: usize = 160;
+
+pub struct Recogniser {
+    network: Network,
+    /// By class.
+    alphabet: Vec<Option<char>>,
+    memory: Memory,
+}
+
+impl Recogniser {
+    /// `characters` has one on each line. The class before them is the blank, and the one after is a space.
+    pub fn new(network: Network, characters: &str) -> Self {
+        let printed = characters.lines().map(|line| line.chars().next());
+        Self {
+            network,
+            alphabet: [None].into_iter().chain(printed).chain([Some(' ')]).collect(),
+            memory: Memory::default(),
+        }
+    }
+
+    pub fn read(&mut self, page: &Grey, paper: u8, strip: &Strip, height: usize) -> TextLine {
+        self.read_narrowed(page, paper, strip, height, 1.0)
+    }
+
+    /// Shows the recogniser the line at `share` of its width.
+    pub fn read_narrowed(&mut self, page: &Grey, paper: u8, strip: &Strip, height: usize, share: f32) -> TextLine {
+        let width =
+            ((share * strip.length() / strip.height() * height as f32) as usize).clamp(2 * STEP, MAX_LENGTH * height);
+        let view = page.view(strip, width.next_multiple_of(STEP), height, paper);
+        let character = |class: f32| self.alphabet.get(class as usize).copied().flatten();
+        let output = self.network.run(&view, &mut self.memory);
+        let guess = |[best, sure, rival, doubt]: &[f32; 4]| [(character(*best), *sure), (character(*rival), *doubt)];
+        let guesses: Vec<Guess> = output.as_chunks().0.iter().map(guess).collect();
+        decode(&guesses, &view, strip, if height == QUICK_HEIGHT { 1.0 } else { FILLED })
+    }
+}

@@ -1,0 +1,133 @@
+//! Where each character starts and ends, and where the spaces are. The recogniser gives only rough centres, and
+//! passes over narrow spaces, so both are measured in the ink.
+
+use std::ops::Range;
+
+use crate::geometry::{Strip, weighted_median};
+use crate::image::Grey;
+use crate::reading::Character;
+
+/// The confidence, at most, in a digit that may have a neighbour which was not read.
+const BESIDE_UNREAD_INK: f32 = 0.6;
+
+/// A character other than a space, at a column of the view.
+pub struct Mark {
+    pub value: char,
+    pub confidence: f32,
+    pub centre: usize,
+    pub after_space: bool,
+}
+
+/// Which columns of a line's view hold ink.
+pub struct Profile {
+    inked: Vec<bool>,
+    pub threshold: u8,
+    /// In columns.
+    type_size: f32,
+}
+
+impl Profile {
+    /// Leaves out underlines, and the rows at the edges, where the neighbouring lines are.
+    pub fn new(view: &Grey, filled: f32, type_size: f32) -> Self {
+        let (ink, paper) =
+            view.pixels.iter().fold((u8::MAX, 0), |(low, high), pixel| (low.min(*pixel), high.max(*pixel)));
+        let threshold = paper - (paper - ink) / 3;
+        let margin = view.height.saturating_sub((0.94 * filled * view.height as f32) as usize).div_ceil(2);
+        let mut darkest = vec![u8::MAX; view.width];
+        for row in (margin..view.height - margin).map(|y| view.row(y)) {
+            if !row.split(|pixel| *pixel >= threshold).any(|stroke| stroke.len() as f32 > 3.0 * type_size) {
+                darkest.iter_mut().zip(row).for_each(|(darkest, pixel)| *darkest = (*darkest).min(*pixel));
+            }
+        }
+        Self { inked: darkest.iter().map(|pixel| *pixel < threshold).collect(), threshold, type_size }
+    }
+
+    /// The characters of a word touch, and a space fills the gap between two words.
+    pub fn place(&self, marks: &[Mark], strip: &Strip) -> Vec<Character> {
+        let reach = (0.62 * self.type_size) as usize + 1;
+        let blanks: Vec<_> = marks.windows(2).map(|pair| self.widest_blank(pair[0].centre, pair[1].centre)).collect();
+        // No character reaches further than this from its centre.
+        let gap = |(blank, pair): (&Range<usize>, &[Mark])| {
+            blank.start.min(pair[0].centre + reach)..blank.end.max(pair[1].centre.saturating_sub(reach))
+        };
+        let gaps: Vec<_> = blanks.iter().zip(marks.windows(2)).map(gap).collect();
+        let read_spaces = gaps.iter().zip(marks.iter().skip(1)).filter(|(_, mark)| mark.after_space);
+        let usual_space = weighted_median(read_spaces.map(|(gap, _)| (gap.len() as f32, 1.0)).collect());
+        let first_ink = self.inked.iter().position(|inked| *inked).unwrap_or(0);
+        let last_ink = self.inked.iter().rposition(|inked| *inked).map_or(0, |last| last + 1);
+
+        let along = |column: usize| strip.left + column as f32 / self.inked.len() as f32 * strip.length();
+        let mut characters = Vec::new();
+        let mut left = marks.first().map_or(0, |mark| first_ink.clamp(mark.centre.saturating_sub(reach), mark.centre));
+        for (index, mark) in marks.iter().enumerate() {
+            let (right, next_left) = match gaps.get(index) {
+                Some(gap) if self.is_space(&marks[index..], gap.len(), usual_space) => (gap.start, Some(gap.end)),
+                Some(gap) => (gap.start.midpoint(gap.end), None),
+                None => (last_ink.clamp(mark.centre + 1, mark.centre + reach), None),
+            };
+            let Mark { value, mut confidence, .. } = *mark;
+            if value.is_ascii_digit()
+                && (index.saturating_sub(1)..index + 2).any(|near| self.hides_more(marks, &blanks, near))
+            {
+                confidence = confidence.min(BESIDE_UNREAD_INK);
+            }
+            characters.push(Character { value, confidence, left: along(left), right: along(right) });
+            let space = |end| Character { value: ' ', confidence: 1.0, left: along(right), right: along(end) };
+            characters.extend(next_left.map(space));
+            left = next_left.unwrap_or(right);
+        }
+        characters
+    }
+
+    /// Whether a character has more ink to itself than it can account for, as when a blotted digit was passed over.
+    fn hides_more(&self, marks: &[Mark], blanks: &[Range<usize>], index: usize) -> bool {
+        let Some(mark) = marks.get(index) else { return false };
+        let start = index.checked_sub(1).map_or(0, |before| blanks[before].end);
+        let own = &self.inked[start..blanks.get(index).map_or(self.inked.len(), |blank| blank.start)];
+        let widest = match mark.value {
+            '.' | ',' => 0.55,
+            '0'..='9' | '$' | '£' | '¥' => 0.78,
+            '‰' | '…' | '_' | '—' => return false,
+            _ => 1.25,
+        };
+        own.iter().filter(|inked| **inked).count() as f32 > widest * self.type_size
+    }
+
+    /// Whether there is one between the first two of `marks`.
+    fn is_space(&self, marks: &[Mark], gap: usize, usual_space: Option<f32>) -> bool {
+        let [before, after, later @ ..] = marks else { return false };
+        let (gap, pair) = (gap as f32 / self.type_size, [before.value, after.value]);
+        if pair.iter().any(|value| *value >= '\u{2e80}') {
+            // Chinese punctuation is mostly blank.
+            let punctuation = pair.iter().filter(|value| !value.is_alphanumeric()).count();
+            return gap > 0.7 + 0.45 * punctuation as f32;
+        }
+        // Figures are left as they were read, as a 1 has room on both sides and a space would part a number.
+        let are_letters = pair.iter().all(char::is_ascii_alphabetic);
+        // A thin letter's centre may be given on the wrong side of the space beside it.
+        let is_inside_word =
+            !before.after_space && later.first().is_some_and(|next| !next.after_space && next.value.is_alphabetic());
+        let narrowest = usual_space.map_or(0.22, |usual| (0.75 * usual / self.type_size).max(0.2));
+        after.after_space || gap > 0.9 || (are_letters && is_inside_word && gap >= narrowest && self.stands_out(gap))
+    }
+
+    /// In type that is spaced out, or of a fixed pitch, wide gaps are common.
+    fn stands_out(&self, gap: f32) -> bool {
+        let blanks = self.inked.split(|inked| *inked).filter(|blank| !blank.is_empty());
+        let usual = weighted_median(blanks.map(|blank| (blank.len() as f32, 1.0)).collect());
+        usual.is_some_and(|usual| gap * self.type_size >= 2.2 * usual)
+    }
+
+    /// The widest stretch without ink between two centres, or else their middle.
+    fn widest_blank(&self, from: usize, to: usize) -> Range<usize> {
+        let (mut widest, mut start) = (from.midpoint(to)..from.midpoint(to), from);
+        for (column, inked) in (from..to).zip(&self.inked[from..to]) {
+            if *inked {
+                start = column + 1;
+            } else if column + 1 - start > widest.len() {
+                widest = start..column + 1;
+            }
+        }
+        widest
+    }
+}
