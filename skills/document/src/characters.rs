@@ -1,5 +1,8 @@
 //! What every reader needs to know about single characters.
 
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use unicode_normalization::char::decompose_compatible;
 
 const SYMBOLS: &str = include_str!("symbols.txt");
@@ -56,11 +59,35 @@ impl SymbolFont {
     }
 }
 
-/// Whether the gap between two words only spreads one Chinese word out, as in `开 户 行`.
-/// `before` starts at the gap and goes backwards. Both end at the next gap.
-pub fn is_letter_spacing(before: impl Iterator<Item = char>, after: impl Iterator<Item = char>) -> bool {
-    fn is_single(word: impl Iterator<Item = char>) -> bool {
-        word.take(2).take_while(|character| is_han(*character)).count() == 1
+/// Whether the gap before the character at `index` only spreads one Chinese word out, as in `开 户 行`.
+/// `is_joined` says whether there is a character at an index, with no gap between it and the one before.
+pub fn is_letter_spacing(index: usize, character: impl Fn(usize) -> char, is_joined: impl Fn(usize) -> bool) -> bool {
+    let is_chinese = |at: usize| is_han(character(at));
+    if matches!(character(index), '年' | '月' | '日') {
+        // The blanks of a date.
+        return false;
     }
-    is_single(before) && is_single(after)
+    let in_longer_word = || {
+        is_joined(index - 1) && (is_chinese(index - 2) || character(index - 2) == '：')
+            || is_joined(index + 1) && is_chinese(index + 1)
+    };
+    is_chinese(index) && is_chinese(index - 1) && !in_longer_word()
+}
+
+/// Whether a line that starts with `next` is parted by a space from the text before it.
+pub fn needs_space(text: &str, next: char) -> bool {
+    let mut ending = text.chars().rev();
+    match ending.next() {
+        None | Some('\t' | ' ') => false,
+        Some('-') => !ending.next().is_some_and(char::is_alphanumeric),
+        Some(last) => !is_wide(last) && !is_wide(next),
+    }
+}
+
+/// Text in whatever encoding it is in.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // Hinting at Britain keeps "£" from being taken for a Polish letter, and still lets Chinese through.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0
 }

@@ -6,14 +6,21 @@ use skillmesh_sdk::Blob;
 use crate::model::Region;
 
 /// The types of the default playbook have colours that are easy to tell apart.
-const COLOURS: [(&str, [u8; 3]); 6] = [
-    ("payment", [255, 238, 120]),
-    ("breach_liability", [255, 184, 184]),
-    ("dispute_resolution", [170, 214, 255]),
-    ("termination", [255, 206, 148]),
-    ("confidentiality", [184, 238, 176]),
-    ("governing_law", [218, 196, 255]),
+const COLOURS: [(&str, Colour); 6] = [
+    ("payment", Colour { rgb: [255, 238, 120], word_name: "yellow" }),
+    ("breach_liability", Colour { rgb: [255, 184, 184], word_name: "magenta" }),
+    ("dispute_resolution", Colour { rgb: [170, 214, 255], word_name: "cyan" }),
+    ("termination", Colour { rgb: [255, 206, 148], word_name: "red" }),
+    ("confidentiality", Colour { rgb: [184, 238, 176], word_name: "green" }),
+    ("governing_law", Colour { rgb: [218, 196, 255], word_name: "darkYellow" }),
 ];
+
+#[derive(Clone, Copy)]
+pub struct Colour {
+    pub rgb: [u8; 3],
+    /// Word has only a few highlighter colours that black text can be read on.
+    pub word_name: &'static str,
+}
 
 pub const AUTHOR: &str = "skillmesh";
 
@@ -43,7 +50,7 @@ struct Finding {
 
 pub struct Highlight<'a> {
     pub regions: &'a [Region],
-    pub colour: [u8; 3],
+    pub colour: Colour,
     /// The clause's type, and the findings about that type which have no place of their own.
     pub note: Option<String>,
 }
@@ -90,11 +97,13 @@ impl Request {
 }
 
 /// A pale colour that depends on the type's name alone, so it is the same in every file.
-fn colour(kind: &str) -> [u8; 3] {
+fn colour(kind: &str) -> Colour {
     if let Some((_, colour)) = COLOURS.iter().find(|(name, _)| *name == kind) {
         return *colour;
     }
     let hash = kind.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     let (hue, depth) = ((hash >> 8) as f32 % 360.0, 60.0 + (hash % 40) as f32);
-    [0.0, 120.0, 240.0].map(|offset: f32| (255.0 - depth * (1.0 - (hue - offset).to_radians().cos()) / 2.0) as u8)
+    let rgb =
+        [0.0, 120.0, 240.0].map(|offset: f32| (255.0 - depth * (1.0 - (hue - offset).to_radians().cos()) / 2.0) as u8);
+    Colour { rgb, word_name: "lightGray" }
 }

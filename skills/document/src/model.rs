@@ -72,6 +72,8 @@ pub struct Block {
     pub struck: Vec<Range<u32>>,
     /// Characters that OCR was not sure of, with its confidence in them.
     pub doubtful: Vec<(Range<u32>, f32)>,
+    /// In a row of a ruled table, how many columns each cell covers.
+    pub spans: Vec<u8>,
 }
 
 /// A run of a block's text that lies on one line.
@@ -109,6 +111,13 @@ pub enum Region {
 }
 
 impl Document {
+    pub(crate) fn unpaged(blocks: Vec<Block>) -> Self {
+        let source = if blocks.iter().all(Block::is_margin) { Source::Blank } else { Source::Text };
+        let mut pages = vec![Page { number: 1, source, blocks, ..Page::default() }];
+        crate::layout::page_numbers::mark_in_body(&mut pages);
+        Self { pages, ..Self::default() }
+    }
+
     pub fn encode(&self) -> Result<Vec<u8>, Failure> {
         postcard::to_extend(self, MAGIC.to_vec()).map_err(|error| {
             Failure::permanent(ErrorCode::InvalidOutput, format!("Cannot encode the document: {error}"))

@@ -69,3 +69,6 @@ fn identify(path: &Path, expect_document: bool) -> Result<Format, Failure> {
     };
     Err(Failure::permanent(code, message))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,52 +1,93 @@
 //! Writes out a block: its text, and where each part of that lies.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use super::kind::classify;
 use super::paragraphs::Row;
-use super::runs::{Letter, Run, rows};
+use super::runs::{Letter, Run, rows, spelled};
 use super::tables::TableRow;
-use crate::characters::{is_letter_spacing, is_wide};
+use crate::characters::{is_letter_spacing, needs_space};
 use crate::geometry::{displayed, union};
 use crate::model::{Block, BlockKind, Line};
 
 pub struct Composer<'a> {
-    pub letters: &'a [Letter],
-    pub quarter_turns: u8,
-    pub body_size: f32,
+    letters: &'a [Letter],
+    quarter_turns: u8,
+    body_size: f32,
+    /// All the page's text in lower case, made only if a word is broken.
+    page_text: OnceCell<String>,
 }
 
-impl Composer<'_> {
+impl<'a> Composer<'a> {
+    pub fn new(letters: &'a [Letter], quarter_turns: u8, body_size: f32) -> Self {
+        Self { letters, quarter_turns, body_size, page_text: OnceCell::new() }
+    }
+
     pub fn paragraph(&self, rows: &[Row]) -> Block {
         let length: usize = rows.iter().flat_map(|row| &row.runs).map(|run| run.letters.len()).sum();
         let mut block = Block { text: String::with_capacity(length + length / 4), ..Block::default() };
         // A line with a wide gap that wraps back to the margin is running text after all.
         let is_table =
             !rows[0].cell_starts.is_empty() && rows.get(1).is_none_or(|next| rows[0].last_cell_wraps_to(next));
-        for row in rows {
+        let mut is_mid_word = false;
+        for (index, row) in rows.iter().enumerate() {
             let mut start = 0;
             for end in row.cell_starts.iter().copied().filter(|_| is_table) {
-                self.add_line(&mut block, &row.runs[start..end]);
+                self.add_line(&mut block, &row.runs[start..end], false);
                 block.text.push('\t');
                 start = end;
             }
-            self.add_line(&mut block, &row.runs[start..]);
+            let mut runs = Cow::from(&row.runs[start..]);
+            let breaks_word = rows.get(index + 1).is_some_and(|next| self.breaks_word(row, next));
+            if breaks_word && let Some(last) = runs.to_mut().last_mut() {
+                last.letters.end -= 1;
+            }
+            self.add_line(&mut block, &runs, is_mid_word);
+            is_mid_word = breaks_word;
         }
         block.kind =
             if is_table { BlockKind::TableRow } else { classify(&block, rows[0].size > 1.15 * self.body_size) };
         block
     }
 
-    pub fn table_row(&self, cells: &TableRow) -> Block {
-        let mut block = Block { kind: BlockKind::TableRow, ..Block::default() };
-        for (index, cell) in cells.iter().enumerate() {
+    pub fn table_row(&self, row: &TableRow) -> Block {
+        let mut block = Block { kind: BlockKind::TableRow, spans: row.spans.clone(), ..Block::default() };
+        for (index, (cell, sides)) in row.cells.iter().zip(row.sides.windows(2)).enumerate() {
             if index > 0 {
                 block.text.push('\t');
             }
-            rows(&mut cell.clone()).into_iter().for_each(|runs| self.add_line(&mut block, runs));
+            let mut ended_early = false;
+            for runs in rows(&mut cell.clone()) {
+                // Chinese wraps without a space, but a line that was not full did not wrap.
+                if ended_early {
+                    block.text.push(' ');
+                }
+                self.add_line(&mut block, runs, false);
+                let width = runs[runs.len() - 1].x1 - runs[0].x0;
+                ended_early = sides[1] - sides[0] - width > 12.0 + 2.0 * runs[0].size();
+            }
         }
         block
     }
 
-    fn add_line(&self, block: &mut Block, runs: &[Run]) {
+    /// Whether a hyphen at the end of `row` is only there to break a word. "Non-exclusive" may break at its own,
+    /// so it is dropped only if the page has the word unbroken too.
+    fn breaks_word(&self, row: &Row, next: &Row) -> bool {
+        let (Some(last), Some(first)) = (row.runs.last(), next.runs.first()) else { return false };
+        let [ending @ .., Letter { character: '-', .. }] = &self.letters[last.letters.clone()] else { return false };
+        let (ending, opening) =
+            (spelled(&ending[ending.len().saturating_sub(20)..]), spelled(&self.letters[first.letters.clone()]));
+        let is_other = |character: char| !character.is_ascii_alphabetic();
+        let (head, tail) =
+            (ending.rsplit(is_other).next().unwrap_or_default(), opening.split(is_other).next().unwrap_or_default());
+        let word = format!("{head}{}", &tail[..tail.len().min(4)]).to_ascii_lowercase();
+        head.len() >= 2
+            && tail.len() >= 2
+            && self.page_text.get_or_init(|| spelled(self.letters).to_ascii_lowercase()).contains(&word)
+    }
+
+    fn add_line(&self, block: &mut Block, runs: &[Run], is_mid_word: bool) {
         let joined: Vec<Letter>;
         let letters = if let [run] = runs {
             &self.letters[run.letters.clone()]
@@ -59,7 +100,7 @@ impl Composer<'_> {
             &joined
         };
         let Some(first) = letters.first() else { return };
-        if needs_space(&block.text, first.character) {
+        if !is_mid_word && needs_space(&block.text, first.character) {
             block.text.push(' ');
         }
         // One box around a sloping line would cover its neighbours, so it is cut where it has drifted.
@@ -108,24 +149,7 @@ impl Composer<'_> {
     }
 }
 
-/// Whether the gap before `line[index]` lies inside a Chinese word.
 fn is_spread_out(line: &[Letter], index: usize) -> bool {
-    if !is_wide(line[index].character) {
-        return false;
-    }
-    let joined = |at: usize| at > 0 && at < line.len() && !line[at].starts_word(&line[at - 1]);
-    let before = [Some(index - 1), joined(index - 1).then(|| index - 2)];
-    let after = [Some(index), joined(index + 1).then_some(index + 1)];
-    let characters = |word: [Option<usize>; 2]| word.into_iter().flatten().map(|at| line[at].character);
-    is_letter_spacing(characters(before), characters(after))
-}
-
-/// Whether a line that starts with `next` is parted by a space from the text before it.
-pub(crate) fn needs_space(text: &str, next: char) -> bool {
-    let mut ending = text.chars().rev();
-    match ending.next() {
-        None | Some('\t') => false,
-        Some('-') => !ending.next().is_some_and(char::is_alphanumeric),
-        Some(last) => !is_wide(last) && !is_wide(next),
-    }
+    let is_joined = |at: usize| at > 0 && at < line.len() && !line[at].starts_word(&line[at - 1]);
+    is_letter_spacing(index, |at| line[at].character, is_joined)
 }

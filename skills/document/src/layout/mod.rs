@@ -6,6 +6,7 @@ mod columns;
 mod compose;
 pub(crate) mod kind;
 mod margins;
+pub(crate) mod page_numbers;
 mod paragraphs;
 mod rules;
 mod runs;
@@ -61,7 +62,7 @@ fn blocks_in_direction(glyphs: &[Glyph], rules: &Rules, quarter_turns: u8) -> Ve
     let sizes = runs.iter().flat_map(|run| std::iter::repeat_n(run.size(), 1 + run.letters.len() / 16));
     let body_size = quantile(sizes.collect(), 0.5).unwrap_or_default();
     let (runs, table_rows) = tables::extract(&letters, runs, rules);
-    let composer = Composer { letters: &letters, quarter_turns, body_size };
+    let composer = Composer::new(&letters, quarter_turns, body_size);
     let mut blocks = Vec::new();
     for region in columns::regions(runs) {
         blocks.extend(paragraphs::split(&letters, region, rules).into_iter().map(|part| match part {

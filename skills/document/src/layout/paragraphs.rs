@@ -2,8 +2,8 @@
 
 use super::kind::marker_length;
 use super::rules::Rules;
-use super::runs::{Letter, Run, rows};
-use crate::characters::{is_letter_spacing, is_wide};
+use super::runs::{Letter, Run, rows, spelled};
+use crate::characters::{is_han, is_wide};
 use crate::geometry::quantile;
 
 /// A gap of this many type sizes parts two cells of a table without rules.
@@ -46,8 +46,9 @@ impl Row {
         let only_marker = marker == Some(start.len()) || (runs.len() == 2 && is_number(&start));
         let starts_cell = |index: &usize| {
             let (before, after) = (&runs[index - 1], &runs[*index]);
-            let characters = |run| of(run).iter().map(|letter| letter.character);
-            let is_spread_out = before.letters.len() == 1 && is_letter_spacing(characters(before), characters(after));
+
+            let is_spread_out =
+                before.letters.len() == 1 && is_han(of(before)[0].character) && is_han(of(after)[0].character);
             let is_explained = *index == 1 && only_marker || is_spread_out || rules.underlines_gap(before, after);
             after.x0 - before.x1 > CELL_GAP * widest.size() && !is_explained
         };
@@ -81,17 +82,6 @@ impl Row {
     }
 }
 
-fn spelled(letters: &[Letter]) -> String {
-    let mut text = String::with_capacity(40);
-    for (index, letter) in letters.iter().enumerate() {
-        if index > 0 && letter.starts_word(&letters[index - 1]) {
-            text.push(' ');
-        }
-        text.push(letter.character);
-    }
-    text
-}
-
 /// What is usual in one region.
 struct Measure {
     left: f32,
@@ -107,50 +97,59 @@ impl Measure {
         let mut measure = Self { left, right, pitch: 0.0 };
         let wrapped = rows.windows(2).filter(|pair| measure.is_full(pair[0], pair[1]) && !pair[0].ends_item);
         let pitches = wrapped.map(|pair| (pair[1].bottom - pair[0].bottom) / pair[0].size);
-        measure.pitch = quantile(pitches.filter(|pitch| *pitch < 2.8).collect(), 0.5).unwrap_or(1.4);
+        let pitches: Vec<f32> = pitches.filter(|pitch| *pitch < 2.8).collect();
+        let widest = if pitches.len() < 3 { 2.0 } else { f32::MAX };
+        measure.pitch = quantile(pitches, 0.5).unwrap_or(1.4).min(widest);
         measure
     }
 
     /// Whether `row` ended because the first word of `next` did not fit on it.
     fn is_full(&self, row: &Row, next: &Row) -> bool {
         let slack = if row.ends_item { 0.6 } else { 2.5 };
-        row.x1 + next.first_word_width + slack * row.size > self.right && row.x1 - row.x0 > 9.0 * row.size
+        let width = row.x1 - row.x0;
+        let is_long = width > 9.0 * row.size && (row.breaks_off || width > 0.42 * (self.right - self.left));
+        is_long && row.x1 + next.first_word_width + slack * row.size > self.right
+    }
+
+    /// Typewritten text is ragged, and a table or header can be wider than the text, so a long line that leaves
+    /// its sentence unfinished goes on even if it is not full.
+    fn is_unfinished(&self, row: &Row, next: &Row, is_first: bool) -> bool {
+        let share = (row.x1 - row.x0) / (self.right - self.left);
+        let is_long = if is_wide(row.last.character) {
+            share > 0.8
+        } else {
+            share > 0.6 || row.breaks_off && share > 0.35 || !is_first
+        };
+        is_long && !row.ends_item && row.last.emphasised == next.first.emphasised && row.x1 - row.x0 > 16.0 * row.size
+    }
+
+    /// Whether `next` begins as something new does: with a number, a label, cells or an indent.
+    fn starts_anew(&self, row: &Row, next: &Row, is_first: bool) -> bool {
+        let is_aligned = (next.x0 - row.x0).abs() < 1.0;
+        let follows_item = !row.breaks_off && (row.has_marker && is_aligned || !self.is_full(row, next));
+        let ends_in_short_cell =
+            row.cell_starts.last().is_some_and(|index| row.x1 - row.runs[*index].x0 < 15.0 * row.size);
+        let hangs = is_first && (row.has_marker || !row.ends_item || row.last_cell_wraps_to(next));
+        let both_indented = is_first && is_aligned && next.x0 > self.left + row.size && is_wide(next.first.character);
+        let is_heading = row.has_marker && row.first.emphasised && row.last.emphasised && !next.first.emphasised;
+        next.has_marker && (row.ends_item || follows_item)
+            || next.has_label && (row.has_label || row.ends_item)
+            || !next.cell_starts.is_empty()
+            || ends_in_short_cell && !row.last_cell_wraps_to(next)
+            || next.x0 > row.x0 + 0.9 * row.size && !hangs
+            || row.ends_item && (both_indented || is_heading)
     }
 
     fn continues(&self, paragraph: &[Row], next: &Row) -> bool {
         let Some(row) = paragraph.last() else { return false };
-        let step = (next.bottom - row.bottom) / row.size;
+        let is_first = paragraph.len() == 1;
         let mid_sentence = !row.ends_item && next.first.character.is_lowercase() && !next.has_marker;
         let widest_step = if mid_sentence { (1.5 * self.pitch).max(2.0) } else { 1.22 * self.pitch.max(1.1) };
-        if step > widest_step || (next.size / row.size - 1.0).abs() > 0.25 || next.x0 > row.x1 {
-            return false;
-        }
-        if mid_sentence && next.cell_starts.is_empty() {
-            return true;
-        }
-        let indented = next.x0 > row.x0 + 0.9 * row.size;
-        let hangs = paragraph.len() == 1 && (row.has_marker || !row.ends_item || row.last_cell_wraps_to(next));
-        let both_indented = paragraph.len() == 1 && next.x0 > self.left + row.size && (next.x0 - row.x0).abs() < 1.0;
-        let is_full = self.is_full(row, next);
-        let is_sibling = row.has_marker && (next.x0 - row.x0).abs() < 1.0 && !row.breaks_off;
-        let is_new_item = next.has_marker && (row.ends_item || is_sibling || !is_full && !row.breaks_off);
-        // Typewritten text is ragged, so an unfinished sentence counts for more than a line's length.
-        let share = (row.x1 - row.x0) / (self.right - self.left);
-        let is_unfinished = !row.ends_item
-            && !is_wide(row.last.character)
-            && row.last.emphasised == next.first.emphasised
-            && row.x1 - row.x0 > 16.0 * row.size
-            && (row.breaks_off && share > 0.35 || share > 0.6 || paragraph.len() > 1);
-        let is_form = next.has_label && (row.has_label || row.ends_item);
-        let is_table = !next.cell_starts.is_empty()
-            || !row.cell_starts.is_empty()
-                && !row.last_cell_wraps_to(next)
-                && row.x1 - row.runs[row.runs.len() - 1].x0 < 15.0 * row.size;
-        let ends_heading = row.first.emphasised && row.last.emphasised && !next.first.emphasised && row.has_marker;
-        (is_full || is_unfinished)
-            && !(is_new_item || is_form || is_table || ends_heading && row.ends_item)
-            && (!indented || hangs)
-            && !(both_indented && row.ends_item && is_wide(next.first.character))
+        let is_near = next.bottom - row.bottom <= widest_step * row.size && next.x0 <= row.x1;
+        let wraps = || self.is_full(row, next) || self.is_unfinished(row, next, is_first);
+        is_near
+            && (next.size / row.size - 1.0).abs() <= 0.25
+            && (mid_sentence && next.cell_starts.is_empty() || wraps() && !self.starts_anew(row, next, is_first))
     }
 }
 

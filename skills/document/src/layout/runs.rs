@@ -46,6 +46,17 @@ impl Letter {
     }
 }
 
+pub fn spelled(letters: &[Letter]) -> String {
+    let mut text = String::with_capacity(2 * letters.len());
+    for (index, letter) in letters.iter().enumerate() {
+        if index > 0 && (letter.starts_word(&letters[index - 1]) || letter.x0 < letters[index - 1].x0) {
+            text.push(' ');
+        }
+        text.push(letter.character);
+    }
+    text
+}
+
 #[derive(Clone, Debug)]
 pub struct Run {
     pub letters: Range<usize>,

@@ -8,8 +8,15 @@ const NARROWEST_CELL: f32 = 6.0;
 /// A frame around more runs than this holds a page's text, not a cell's.
 const MOST_RUNS_IN_ROW: usize = 120;
 
-/// The runs of each cell, from left to right.
-pub type TableRow = Vec<Vec<Run>>;
+pub struct TableRow {
+    /// The runs of each cell, from left to right.
+    pub cells: Vec<Vec<Run>>,
+    /// The x of each cell's left side, and of the last one's right.
+    pub sides: Vec<f32>,
+    pub spans: Vec<u8>,
+    /// Where the table's left border starts, which its rows have in common.
+    table_top: f32,
+}
 
 struct Placed {
     run: Run,
@@ -60,18 +67,32 @@ pub fn extract(letters: &[Letter], runs: Vec<Run>, rules: &Rules) -> (Vec<Run>, 
         }
         let (x0, x1, bottom) = (sides[0].at, sides[cells.len()].at, top + row[0].run.size());
         free.push(Run { letters: 0..0, x0, x1, top, bottom, table_row: Some(rows.len()) });
-        rows.push(cells);
+        let (table_top, sides) = (sides[0].from, sides.iter().map(|side| side.at).collect());
+        rows.push(TableRow { cells, sides, spans: Vec::new(), table_top });
     }
+    rows.chunk_by_mut(|a, b| a.table_top == b.table_top).for_each(count_spans);
     (free, rows)
+}
+
+fn count_spans(table: &mut [TableRow]) {
+    let mut grid: Vec<f32> = table.iter().flat_map(|row| row.sides.iter().copied()).collect();
+    grid.sort_by(f32::total_cmp);
+    grid.dedup_by(|next, kept| *next - *kept < NARROWEST_CELL);
+    let column = |x: f32| grid.partition_point(|line| *line <= x);
+    for row in table {
+        row.spans = row.sides.windows(2).map(|pair| (column(pair[1]) - column(pair[0])).clamp(1, 255) as u8).collect();
+    }
 }
 
 fn sides_at(rules: &Rules, y: f32) -> Vec<Rule> {
     let is_side = |rule: &&Rule| rule.spans(y) && rule.to - rule.from > NARROWEST_CELL;
     let mut sides: Vec<Rule> = rules.vertical.iter().filter(is_side).copied().collect();
     sides.dedup_by(|next, kept| next.at - kept.at < NARROWEST_CELL);
-    // Drawn tick boxes have sides too, but are no wider than they are high.
-    let is_box = |pair: &[Rule]| pair.iter().all(|side| side.to - side.from < 15.0) && pair[1].at - pair[0].at < 15.0;
-    if sides.chunks_exact(2).all(is_box) {
+    // Tick boxes and the frames of form fields have sides too, but no rule leads from one to the next.
+    let Some(inner) = sides.get(1) else { return sides };
+    let start = rules.horizontal.partition_point(|rule| rule.at < inner.from - 2.0);
+    let mut touching = rules.horizontal[start..].iter().take_while(|rule| rule.at < inner.to + 2.0);
+    if !touching.any(|rule| rule.from < inner.at - NARROWEST_CELL + 1.0 && rule.to > inner.at + NARROWEST_CELL - 1.0) {
         sides.clear();
     }
     sides

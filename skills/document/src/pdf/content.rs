@@ -13,6 +13,7 @@ use super::marks::{Marks, Picture};
 use super::native;
 use super::objects::{Lenient, Transform};
 use super::paths::Path;
+use super::streams::Streams;
 use super::text::{TextState, replace_text};
 use crate::geometry::{area, intersection};
 use crate::model::BBox;
@@ -35,6 +36,7 @@ pub struct State {
 #[derive(Default)]
 pub struct Cache {
     pub fonts: Fonts,
+    streams: Streams,
     image_hashes: HashMap<i32, String>,
 }
 
@@ -96,14 +98,16 @@ impl<'a> Interpreter<'a> {
         self.resources.extend(page.inherited("Resources"));
         let Some(contents) = page.get("Contents") else { return };
         let streams = if contents.is_array().unwrap_or(false) { contents.items() } else { vec![contents] };
-        let parts: Vec<Vec<u8>> = streams.iter().map(|stream| self.read(stream)).collect();
-        self.run(&parts.join(&b'\n'));
+        self.run_streams(&streams);
     }
 
-    fn read(&mut self, stream: &PdfObject) -> Vec<u8> {
-        let content = super::streams::read(stream);
-        self.marks.is_damaged |= content.is_none();
-        content.unwrap_or_default()
+    fn run_streams(&mut self, streams: &[PdfObject]) {
+        let mut content = Vec::new();
+        for stream in streams {
+            self.marks.is_damaged |= !self.cache.streams.read(stream, &mut content);
+            content.push(b'\n');
+        }
+        self.run(&content);
     }
 
     fn run(&mut self, content: &[u8]) {
@@ -312,8 +316,7 @@ impl<'a> Interpreter<'a> {
         }
         self.resources.extend(form.get("Resources"));
         self.open_forms.push(id);
-        let content = self.read(form);
-        self.run(&content);
+        self.run_streams(std::slice::from_ref(form));
         self.open_forms.pop();
         self.resources.truncate(depth);
         (self.state, self.text_matrix, self.line_matrix) = saved;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use mupdf::pdf::PdfObject;
 
+use super::faces::Face;
 use super::legibility;
 use super::native::{self, NativeFont};
 use super::objects::Lenient;
@@ -24,9 +25,11 @@ pub struct Meaning {
 }
 
 pub struct Font {
-    native: Option<NativeFont>,
+    face: Option<Face>,
     symbols: Option<SymbolFont>,
     code_length: Option<usize>,
+    /// Nothing in the file says which characters its codes stand for.
+    is_guessed: bool,
     /// By code. The rare codes of more than two bytes are worked out each time.
     meanings: Vec<Meaning>,
     pub characters: Vec<char>,
@@ -40,24 +43,29 @@ pub struct Font {
 
 impl Font {
     fn load(object: &PdfObject, resources: Option<&PdfObject>) -> Option<Self> {
-        let native = NativeFont::load(object, resources)?;
-        let name = format!("{} {}", native.name(), object.name_of("BaseFont")).to_ascii_lowercase();
+        let face = Face::load(object, resources)?;
+        let native = face.native();
+        let name = format!("{} {}", native.map(NativeFont::name).unwrap_or_default(), object.name_of("BaseFont"))
+            .to_ascii_lowercase();
         let mut height = 1.0;
         if object.name_of("Subtype") == "Type3" {
-            let widths = (0..256).map(|id| native.advance(id)).filter(|width| *width > 0.0).collect();
+            let widths = (0..256).map(|code| face.look_up(code).0).filter(|width| *width > 0.0).collect();
             let usual = crate::geometry::quantile(widths, 0.5).filter(|width| !(0.2..=1.2).contains(width));
             height = usual.map_or(1.0, |width| 2.0 * width);
         }
         Some(Self {
             symbols: SymbolFont::named(&name),
-            code_length: native.code_length(),
+            code_length: native.map_or(Some(2), NativeFont::code_length),
             meanings: Vec::new(),
             characters: Vec::new(),
-            is_bold: ["bold", "black", "heavy", "demi", "cmbx"].iter().any(|weight| name.contains(weight)),
-            is_vertical: native.is_vertical(),
+            is_guessed: object.name_of("Subtype") == "TrueType"
+                && object.get("ToUnicode").or(object.get("Encoding")).is_none(),
+            is_bold: native.is_some_and(NativeFont::is_bold)
+                || ["bold", "black", "heavy", "demi", "cmbx"].iter().any(|weight| name.contains(weight)),
+            is_vertical: native.is_some_and(NativeFont::is_vertical),
             height,
             sample: Vec::new(),
-            native: Some(native),
+            face: Some(face),
         })
     }
 
@@ -67,7 +75,7 @@ impl Font {
         match (self.code_length, bytes) {
             (Some(1), [byte, ..]) => (u32::from(*byte), 1),
             (Some(2), [high, low, ..]) => (u32::from(*high) << 8 | u32::from(*low), 2),
-            _ => self.native.as_ref().map_or((0, 1), |native| native.next_code(bytes)),
+            _ => self.face.as_ref().and_then(Face::native).map_or((0, 1), |native| native.next_code(bytes)),
         }
     }
 
@@ -81,29 +89,19 @@ impl Font {
 
     #[cold]
     fn learn(&mut self, code: u32) -> Meaning {
-        let (start, mut advance) = (self.characters.len(), 0.0);
-        if let Some(native) = &self.native
-            && let Some(id) = native.character_id(code)
-        {
-            advance = native.advance(id);
-            let points = match native.mapped_text(id)[..] {
-                [8..=13] => vec![32],
-                [] | [0..32 | 127..160] => {
-                    vec![native.named_character(id).filter(|point| *point >= 32).unwrap_or(0xfffd)]
+        let start = self.characters.len();
+        let (advance, points) = self.face.as_ref().map(|face| face.look_up(code)).unwrap_or_default();
+        let units: Vec<u16> =
+            if points.is_empty() { vec![UNMAPPED as u16] } else { points.into_iter().flat_map(utf16).collect() };
+        for character in char::decode_utf16(units).map(|character| character.unwrap_or(UNMAPPED)) {
+            let character = match (self.symbols, character) {
+                (Some(symbols), UNMAPPED) if self.code_length == Some(1) => {
+                    symbols.translate(char::from_u32(0xf000 + code).unwrap_or(UNMAPPED))
                 }
-                ref points => points.to_vec(),
+                (Some(symbols), _) => symbols.translate(character),
+                (None, _) => character,
             };
-            let units: Vec<u16> = points.iter().flat_map(|point| utf16(*point)).collect();
-            for character in char::decode_utf16(units).map(|character| character.unwrap_or(UNMAPPED)) {
-                let character = match (self.symbols, character) {
-                    (Some(symbols), UNMAPPED) if self.code_length == Some(1) => {
-                        symbols.translate(char::from_u32(0xf000 + code).unwrap_or(UNMAPPED))
-                    }
-                    (Some(symbols), _) => symbols.translate(character),
-                    (None, _) => character,
-                };
-                plain(character, |character| self.characters.push(character));
-            }
+            plain(character, |character| self.characters.push(character));
         }
         let count = (self.characters.len() - start) as u8;
         let meaning = Meaning { advance, start: start as u32, count, is_known: true };
@@ -115,7 +113,8 @@ impl Font {
     }
 
     pub fn is_garbled(&self) -> bool {
-        self.symbols.is_none() && legibility::is_garbled(&self.sample)
+        self.symbols.is_none()
+            && (legibility::is_garbled(&self.sample) || self.is_guessed && legibility::is_mostly_signs(&self.sample))
     }
 }
 
@@ -147,7 +146,7 @@ impl Fonts {
     pub fn end_page(&mut self) {
         if self.all.len() - self.first_loaded > MOST_LOADED {
             for font in &mut self.all[self.first_loaded..] {
-                (font.native, font.meanings, font.characters) = (None, Vec::new(), Vec::new());
+                (font.face, font.meanings, font.characters) = (None, Vec::new(), Vec::new());
             }
             self.first_loaded = self.all.len();
             self.loaded.clear();

@@ -12,6 +12,13 @@ pub fn is_garbled(sample: &[char]) -> bool {
     has_garbled_words(sample) || has_garbled_chinese(sample)
 }
 
+/// Too little to judge a font by, unless there is another reason to doubt it.
+pub fn is_mostly_signs(sample: &[char]) -> bool {
+    let signs: Vec<&char> =
+        sample.iter().filter(|character| !character.is_alphanumeric() && **character != ' ').collect();
+    2 * signs.len() > sample.len() && signs.into_iter().collect::<HashSet<_>>().len() >= 3
+}
+
 /// Shifted letters make pairs that no language has. Each word counts once, so a repeated code does not decide.
 fn has_garbled_words(sample: &[char]) -> bool {
     let mut follows = [0_u32; 26];

@@ -54,7 +54,7 @@ impl Marks {
             } else if !backgrounds.contains(&picture.md5_hash) {
                 let [x0, y0, x1, y1] = picture.bbox;
                 pictured += area(picture.bbox);
-                is_pasted_text |= x1 - x0 > 0.62 * page[2] && y1 - y0 > 36.0 && holds_centre(body, picture.bbox);
+                is_pasted_text |= x1 - x0 > 0.67 * page[2] && y1 - y0 > 36.0 && holds_centre(body, picture.bbox);
             }
         }
         self.has_lost_text

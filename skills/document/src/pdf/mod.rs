@@ -2,6 +2,9 @@
 
 mod annotations;
 mod content;
+#[cfg(test)]
+mod differential;
+mod faces;
 mod fonts;
 mod legibility;
 mod lexer;
@@ -10,6 +13,8 @@ mod native;
 pub(crate) mod objects;
 mod pages;
 mod paths;
+#[cfg(test)]
+pub(crate) mod samples;
 mod streams;
 mod text;
 
@@ -45,6 +50,10 @@ pub fn open(path: &Path, passwords: &[&str]) -> Result<PdfDocument, Failure> {
 pub fn parse(path: &Path, passwords: &[&str]) -> Result<Parsed, Failure> {
     let pdf = open(path, passwords).map_err(|failure| if is_cut_short(path) { cut_short() } else { failure })?;
     let catalog = pdf.catalog().map_err(|_| damaged())?;
+    if catalog.get("Collection").is_some() {
+        let message = "This is a PDF portfolio, which only wraps other files. Open it, and save those files.";
+        return Err(Failure::permanent(ErrorCode::UnsupportedFormat, message));
+    }
     let form = catalog.get("AcroForm");
     let fields = form.as_ref().map(|form| form.list("Fields")).unwrap_or_default();
     let is_rendered_by_viewer = catalog.get("NeedsRendering").is_some_and(|flag| flag.as_bool().unwrap_or(false));

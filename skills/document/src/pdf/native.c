@@ -10,6 +10,7 @@ int fz_do_try(void *context);
 int fz_do_catch(void *context);
 void fz_ignore_error(void *context);
 void *pdf_load_font(void *context, void *document, void *resources, void *font);
+void *pdf_load_embedded_cmap(void *context, void *document, void *stream);
 int pdf_is_ocg_hidden(void *context, void *document, void *resources, const char *usage, void *group);
 
 #define TRY(context) if (!sigsetjmp(*fz_push_try(context), 0)) if (fz_do_try(context))
@@ -18,6 +19,13 @@ int pdf_is_ocg_hidden(void *context, void *document, void *resources, const char
 void *skillmesh_load_font(void *context, void *document, void *resources, void *font) {
     void *volatile loaded = NULL;
     TRY(context) loaded = pdf_load_font(context, document, resources, font);
+    IGNORE_ERROR(context);
+    return loaded;
+}
+
+void *skillmesh_load_map(void *context, void *document, void *stream) {
+    void *volatile loaded = NULL;
+    TRY(context) loaded = pdf_load_embedded_cmap(context, document, stream);
     IGNORE_ERROR(context);
     return loaded;
 }

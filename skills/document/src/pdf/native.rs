@@ -18,6 +18,11 @@ unsafe extern "C" {
         resources: *mut sys::pdf_resource_stack,
         font: *mut sys::pdf_obj,
     ) -> *mut sys::pdf_font_desc;
+    fn skillmesh_load_map(
+        context: *mut sys::fz_context,
+        document: *mut sys::pdf_document,
+        stream: *mut sys::pdf_obj,
+    ) -> *mut sys::pdf_cmap;
     fn skillmesh_is_hidden(
         context: *mut sys::fz_context,
         document: *mut sys::pdf_document,
@@ -54,6 +59,39 @@ pub fn empty_store() {
     unsafe { sys::fz_empty_store(context()) }
 }
 
+/// # Safety
+/// `map` must be alive.
+unsafe fn look_up(map: NonNull<sys::pdf_cmap>, code: u32) -> Vec<u32> {
+    let mut points = [0; sys::PDF_MRANGE_CAP as usize];
+    // SAFETY: a search in the map's tables, which writes at most PDF_MRANGE_CAP values.
+    let count = unsafe { sys::pdf_lookup_cmap_full(map.as_ptr(), code, points.as_mut_ptr()) };
+    points.iter().take(count.max(0) as usize).map(|point| *point as u32).collect()
+}
+
+/// One counted reference to a font's `ToUnicode`.
+pub struct UnicodeMap(NonNull<sys::pdf_cmap>);
+
+impl UnicodeMap {
+    pub fn load(stream: &PdfObject) -> Option<Self> {
+        let (stream, document) = pointers(stream);
+        NonNull::new(document)?;
+        // SAFETY: the object and its document are alive for the call.
+        NonNull::new(unsafe { skillmesh_load_map(context(), document, stream) }).map(Self)
+    }
+
+    pub fn look_up(&self, code: u32) -> Vec<u32> {
+        // SAFETY: our reference keeps it alive.
+        unsafe { look_up(self.0, code) }
+    }
+}
+
+impl Drop for UnicodeMap {
+    fn drop(&mut self) {
+        // SAFETY: gives up the one reference that `load` took.
+        unsafe { sys::pdf_drop_cmap(context(), self.0.as_ptr()) }
+    }
+}
+
 /// One counted reference to a loaded font. It must be dropped before its document.
 pub struct NativeFont(NonNull<sys::pdf_font_desc>);
 
@@ -75,6 +113,11 @@ impl NativeFont {
     pub fn name(&self) -> String {
         // SAFETY: a loaded font has a face, whose name is a terminated string that lives as long as it does.
         unsafe { CStr::from_ptr(sys::fz_font_name(context(), self.fields().font)) }.to_string_lossy().into_owned()
+    }
+
+    pub fn is_bold(&self) -> bool {
+        // SAFETY: reads a flag of the loaded face.
+        unsafe { sys::fz_font_is_bold(context(), self.fields().font) != 0 }
     }
 
     pub fn is_vertical(&self) -> bool {
@@ -122,13 +165,8 @@ impl NativeFont {
 
     /// The code points that the font's Unicode map gives.
     pub fn mapped_text(&self, id: u32) -> Vec<u32> {
-        let (map, mut points) = (self.fields().to_unicode, [0; sys::PDF_MRANGE_CAP as usize]);
-        if map.is_null() {
-            return Vec::new();
-        }
-        // SAFETY: the map lives as long as the font, and MuPDF writes at most PDF_MRANGE_CAP values.
-        let count = unsafe { sys::pdf_lookup_cmap_full(map, id, points.as_mut_ptr()) };
-        points.iter().take(count.max(0) as usize).map(|point| *point as u32).collect()
+        // SAFETY: the font's map, if it has one, lives as long as the font.
+        NonNull::new(self.fields().to_unicode).map_or_else(Vec::new, |map| unsafe { look_up(map, id) })
     }
 
     /// The code point that the glyph's name stands for.

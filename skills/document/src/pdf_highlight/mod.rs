@@ -52,7 +52,8 @@ fn by_page(request: &Request) -> BTreeMap<u32, Vec<Annotation>> {
         let regions: Vec<(u32, BBox)> = highlight.regions.iter().filter_map(on_page).collect();
         for part in regions.chunk_by(|a, b| a.0 == b.0) {
             let lines = part.iter().map(|(_, bbox)| *bbox).collect();
-            let annotation = Annotation::Highlight { lines, colour: highlight.colour, note: highlight.note.clone() };
+            let annotation =
+                Annotation::Highlight { lines, colour: highlight.colour.rgb, note: highlight.note.clone() };
             pages.entry(part[0].0).or_default().push(annotation);
         }
     }
@@ -77,3 +78,6 @@ fn save(pdf: &PdfDocument, call: &mut Call) -> Result<skillmesh_sdk::Blob, Failu
     })?;
     Ok(blob)
 }
+
+#[cfg(test)]
+mod tests;

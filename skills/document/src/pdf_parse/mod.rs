@@ -15,3 +15,8 @@ impl Skill for PdfParse {
         Reading::store(&parsed.document, parsed.ocr_pages, call)
     }
 }
+
+#[cfg(test)]
+mod layout_tests;
+#[cfg(test)]
+mod tests;

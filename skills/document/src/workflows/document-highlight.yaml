@@ -18,7 +18,11 @@ output:
 steps:
   - id: pdf
     skill: pdf-highlight@1
-    if: input.format in ['pdf', 'image']
+    if: input.format == 'pdf'
+    with: { file: input.file, clauses: input.clauses, findings: input.findings, notes: input.notes }
+  - id: docx
+    skill: docx-highlight@1
+    if: input.format == 'docx'
     with: { file: input.file, clauses: input.clauses, findings: input.findings, notes: input.notes }
 result:
-  file: steps.pdf.file or none
+  file: steps.pdf.file or steps.docx.file or none

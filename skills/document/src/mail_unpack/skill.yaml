@@ -1,0 +1,29 @@
+id: mail-unpack
+version: 1.0.0
+description: Gives the attachments of an .eml mail, or its body if it has none.
+author: skillmesh
+category: document
+tags: [mail]
+input:
+  type: object
+  required: [file]
+  additionalProperties: false
+  properties:
+    file: { type: object, required: [$blob] }
+    max_member_bytes: { type: integer, minimum: 0, default: 104857600 }
+output:
+  type: object
+  required: [members]
+  properties:
+    members:
+      type: array
+      items:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+          file: { type: object, required: [$blob] }
+          error: { type: object, required: [code, message] }
+    body: { type: [object, "null"], required: [$blob] }
+runtime:
+  timeout_ms: 60000

@@ -1,0 +1,28 @@
+id: zip-unpack
+version: 1.0.0
+description: Gives each file in a ZIP archive, or the reason why it cannot be had.
+author: skillmesh
+category: document
+tags: [zip]
+input:
+  type: object
+  required: [file]
+  additionalProperties: false
+  properties:
+    file: { type: object, required: [$blob] }
+    max_member_bytes: { type: integer, minimum: 0, default: 104857600 }
+output:
+  type: object
+  required: [members]
+  properties:
+    members:
+      type: array
+      items:
+        type: object
+        required: [name]
+        properties:
+          name: { type: string }
+          file: { type: object, required: [$blob] }
+          error: { type: object, required: [code, message] }
+runtime:
+  timeout_ms: 600000
