@@ -12,7 +12,7 @@ input:
       default: true
     max_file_bytes: { description: The limit for each file in a ZIP or a mail., type: integer, minimum: 0 }
     ocr: { description: "If false, pages that need OCR are left unread.", type: boolean, default: true }
-    ocr_engine: { type: string }
+    ocr_engine: { type: [string, "null"] }
 output:
   type: object
   required: [format, file, extension, document, pages, unread_pages, members]
@@ -68,12 +68,21 @@ steps:
     skill: pdf-parse@1
     if: steps.identify.format == 'pdf' or steps.image or steps.print
     with: { file: steps.image.file or steps.print.file or input.file }
+  - id: scan
+    skill: scan-read@1
+    if: steps.pdf.ocr_pages and input.ocr != false
+    on_failure: degrade
+    with:
+      file: steps.image.file or steps.print.file or input.file
+      document: steps.pdf.document
+      pages: steps.pdf.ocr_pages
+      engine: input.ocr_engine
 result:
   format: "'pdf' if steps.pdf else ('docx' if steps.docx else steps.identify.format)"
   source_format: steps.identify.format
   file: steps.image.file or steps.print.file or steps.office.file or input.file
   extension: "'pdf' if steps.image or steps.print else ('docx' if steps.office else none)"
-  document: (steps.pdf or steps.docx or steps.text).document or none
+  document: (steps.scan or steps.pdf or steps.docx or steps.text).document or none
   pages: (steps.pdf or steps.docx or steps.text).pages or 0
-  unread_pages: (steps.pdf or steps.docx).unread_pages or []
+  unread_pages: (steps.scan or steps.pdf or steps.docx).unread_pages or []
   members: (steps.zip or steps.mail).members or []
