@@ -50,11 +50,13 @@ pub fn skills() -> Vec<Builtin> {
 
 /// The YAML of this category's workflows.
 pub fn workflows() -> Vec<&'static str> {
-    vec![
+    let mut workflows = vec![
         include_str!("workflows/document-read.yaml"),
         include_str!("workflows/document-highlight.yaml"),
         include_str!("workflows/document-tables.yaml"),
-    ]
+    ];
+    workflows.extend(page_ocr::workflows());
+    workflows
 }
 
 /// The passwords that the caller gave for encrypted files.
