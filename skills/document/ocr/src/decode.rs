@@ -41,7 +41,7 @@ pub fn decode(guesses: &[Guess], view: &Grey, strip: &Strip, filled: f32) -> Tex
             continue;
         }
         if narrow(value) == '%' {
-            match per_mille::judge(view, centre, profile.threshold) {
+            match per_mille::judge(view, centre, profile.thresholds[centre]) {
                 Sign::PerCent => {}
                 Sign::Unclear => confidence = confidence.min(0.5),
                 Sign::PerMille(end) => {

@@ -2,7 +2,6 @@
 
 mod blots;
 mod decode;
-mod detect;
 mod find;
 mod geometry;
 mod handwriting;
@@ -13,9 +12,7 @@ mod ocrs_engine;
 mod per_mille;
 mod ppocr;
 mod reading;
-mod recognise;
 mod seals;
-mod second_look;
 mod spacing;
 #[cfg(test)]
 mod testing;

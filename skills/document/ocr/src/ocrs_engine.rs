@@ -49,7 +49,7 @@ impl Ocrs {
 
     pub fn read(&self, page: &Grey) -> Result<Reading, ModelError> {
         let tones = page.tones();
-        let found = find(page, tones);
+        let found = find(page, tones.threshold());
         let read = |turns| {
             let frame = found.frame.turned(turns);
             let lines = self.read_along(page, tones.paper, frame);

@@ -8,6 +8,8 @@ const MIN_LINE_CONFIDENCE: f32 = 0.6;
 /// A page is legible if its characters have this mean confidence, and lines of this share of its text were read.
 const MIN_PAGE_CONFIDENCE: f32 = 0.85;
 const MIN_SHARE_READ: f32 = 0.8;
+/// In heights. Anything longer that was not read is a line of text, and no signature.
+const LOST_LINE: f32 = 10.0;
 /// The share of a page, margins aside, that dust may cover.
 const MAX_DUST: f32 = 0.0005;
 
@@ -36,6 +38,10 @@ impl TextLine {
     pub fn confidence(&self) -> f32 {
         mean_confidence([self])
     }
+
+    pub(crate) fn is_read(&self) -> bool {
+        self.confidence() >= MIN_LINE_CONFIDENCE
+    }
 }
 
 pub(crate) fn mean_confidence<'a>(lines: impl IntoIterator<Item = &'a TextLine>) -> f32 {
@@ -48,6 +54,8 @@ pub(crate) fn mean_confidence<'a>(lines: impl IntoIterator<Item = &'a TextLine>)
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Read,
+    /// The lines can be relied on, but at least one more could not be read.
+    Partial,
     Blank,
     /// It has content that was not read with confidence. The lines must not be relied on.
     Illegible,
@@ -71,11 +79,14 @@ impl Reading {
     pub(crate) fn judge(page: &Grey, frame: Frame, lines: Vec<TextLine>, rules: Vec<Strip>) -> Self {
         // In characters, roughly. Short marks that were not read are signatures, logos and dirt.
         let extent = |line: &TextLine| line.strip.length() / line.strip.height();
-        let (lines, lost): (Vec<_>, Vec<_>) =
-            lines.into_iter().partition(|line| line.confidence() >= MIN_LINE_CONFIDENCE);
+        let (lines, lost): (Vec<_>, Vec<_>) = lines.into_iter().partition(TextLine::is_read);
         let read: f32 = lines.iter().map(|line| extent(line).min(2.0 * line.characters.len() as f32)).sum();
         let all: f32 = lines.iter().map(extent).chain(lost.iter().map(extent).filter(|extent| *extent > 4.0)).sum();
-        let verdict = if mean_confidence(&lines) >= MIN_PAGE_CONFIDENCE && read >= MIN_SHARE_READ * all {
+        let is_legible = mean_confidence(&lines) >= MIN_PAGE_CONFIDENCE && read >= MIN_SHARE_READ * all;
+        let has_hole = lost.iter().any(|line| extent(line) > LOST_LINE);
+        let verdict = if is_legible && has_hole {
+            Verdict::Partial
+        } else if is_legible {
             Verdict::Read
         } else if all < 4.0 && is_bare(page) {
             Verdict::Blank

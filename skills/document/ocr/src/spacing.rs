@@ -21,25 +21,43 @@ pub struct Mark {
 /// Which columns of a line's view hold ink.
 pub struct Profile {
     inked: Vec<bool>,
-    pub threshold: u8,
+    /// For each column. Anything darker is ink.
+    pub thresholds: Vec<u8>,
     /// In columns.
     type_size: f32,
+}
+
+/// They follow the paper, which may lie partly in shadow.
+fn thresholds(view: &Grey) -> Vec<u8> {
+    let mut lightest = vec![0; view.width];
+    for row in view.pixels.chunks_exact(view.width) {
+        lightest.iter_mut().zip(row).for_each(|(lightest, pixel)| *lightest = (*lightest).max(*pixel));
+    }
+    let ink = view.pixels.iter().copied().min().unwrap_or(0);
+    for stretch in lightest.chunks_mut(view.height) {
+        let paper = stretch.iter().copied().max().unwrap_or(u8::MAX);
+        stretch.fill(paper - (paper - ink) / 3);
+    }
+    lightest
 }
 
 impl Profile {
     /// Leaves out underlines, and the rows at the edges, where the neighbouring lines are.
     pub fn new(view: &Grey, filled: f32, type_size: f32) -> Self {
-        let (ink, paper) =
-            view.pixels.iter().fold((u8::MAX, 0), |(low, high), pixel| (low.min(*pixel), high.max(*pixel)));
-        let threshold = paper - (paper - ink) / 3;
+        let thresholds = thresholds(view);
         let margin = view.height.saturating_sub((0.94 * filled * view.height as f32) as usize).div_ceil(2);
-        let mut darkest = vec![u8::MAX; view.width];
-        for row in (margin..view.height - margin).map(|y| view.row(y)) {
-            if !row.split(|pixel| *pixel >= threshold).any(|stroke| stroke.len() as f32 > 3.0 * type_size) {
-                darkest.iter_mut().zip(row).for_each(|(darkest, pixel)| *darkest = (*darkest).min(*pixel));
+        let mut inked = vec![false; view.width];
+        for y in margin..view.height - margin {
+            let row: Vec<_> = view.row(y).iter().zip(&thresholds).map(|(pixel, threshold)| pixel < threshold).collect();
+            if !row.split(|inked| !inked).any(|stroke| stroke.len() as f32 > 3.0 * type_size) {
+                inked.iter_mut().zip(row).for_each(|(inked, here)| *inked |= here);
             }
         }
-        Self { inked: darkest.iter().map(|pixel| *pixel < threshold).collect(), threshold, type_size }
+        // White on black, in which no gap can be seen.
+        if !inked.contains(&true) {
+            inked.fill(true);
+        }
+        Self { inked, thresholds, type_size }
     }
 
     /// The characters of a word touch, and a space fills the gap between two words.
@@ -61,7 +79,9 @@ impl Profile {
         let mut left = marks.first().map_or(0, |mark| first_ink.clamp(mark.centre.saturating_sub(reach), mark.centre));
         for (index, mark) in marks.iter().enumerate() {
             let (right, next_left) = match gaps.get(index) {
-                Some(gap) if self.is_space(&marks[index..], gap.len(), usual_space) => (gap.start, Some(gap.end)),
+                Some(gap) if self.is_space(&marks[index..], gap.len(), blanks[index].len(), usual_space) => {
+                    (gap.start, Some(gap.end))
+                }
                 Some(gap) => (gap.start.midpoint(gap.end), None),
                 None => (last_ink.clamp(mark.centre + 1, mark.centre + reach), None),
             };
@@ -94,7 +114,7 @@ impl Profile {
     }
 
     /// Whether there is one between the first two of `marks`.
-    fn is_space(&self, marks: &[Mark], gap: usize, usual_space: Option<f32>) -> bool {
+    fn is_space(&self, marks: &[Mark], gap: usize, blank: usize, usual_space: Option<f32>) -> bool {
         let [before, after, later @ ..] = marks else { return false };
         let (gap, pair) = (gap as f32 / self.type_size, [before.value, after.value]);
         if pair.iter().any(|value| *value >= '\u{2e80}') {
@@ -108,14 +128,16 @@ impl Profile {
         let is_inside_word =
             !before.after_space && later.first().is_some_and(|next| !next.after_space && next.value.is_alphabetic());
         let narrowest = usual_space.map_or(0.22, |usual| (0.75 * usual / self.type_size).max(0.2));
-        after.after_space || gap > 0.9 || (are_letters && is_inside_word && gap >= narrowest && self.stands_out(gap))
+        after.after_space
+            || gap > 0.9
+            || (are_letters && is_inside_word && blank as f32 >= narrowest * self.type_size && self.stands_out(blank))
     }
 
     /// In type that is spaced out, or of a fixed pitch, wide gaps are common.
-    fn stands_out(&self, gap: f32) -> bool {
+    fn stands_out(&self, blank: usize) -> bool {
         let blanks = self.inked.split(|inked| *inked).filter(|blank| !blank.is_empty());
         let usual = weighted_median(blanks.map(|blank| (blank.len() as f32, 1.0)).collect());
-        usual.is_some_and(|usual| gap * self.type_size >= 2.2 * usual)
+        usual.is_some_and(|usual| blank as f32 >= 2.2 * usual)
     }
 
     /// The widest stretch without ink between two centres, or else their middle.

@@ -66,12 +66,13 @@ fn read_page(input: &Input, models: &std::path::Path, call: &mut Call) -> Result
     let reading = engine.read(&rendered.image)?;
     let (source, blocks) = match reading.verdict {
         Verdict::Read => (Source::Ocr, place::blocks(&reading, &rendered)),
+        Verdict::Partial => (Source::Unread, place::blocks(&reading, &rendered)),
         Verdict::Blank => (Source::Blank, Vec::new()),
-        Verdict::Illegible => {
-            call.hint("The page could not be read with confidence. Scan it again, or read it yourself.");
-            (Source::Unread, Vec::new())
-        }
+        Verdict::Illegible => (Source::Unread, Vec::new()),
     };
+    if source == Source::Unread {
+        call.hint("Some or all of the page could not be read with confidence. Scan it again, or read it yourself.");
+    }
     let [width, height] = rendered.size;
     let page = Page { number: input.page, width, height, source, blocks, images: Vec::new() };
     let document = call.write(&Document { paged: true, pages: vec![page], ..Document::default() }.encode()?)?;

@@ -205,6 +205,14 @@ fn two_columns_are_read_one_after_the_other() {
 }
 
 #[test]
+fn pale_print_is_read_and_print_that_shows_through_is_not() {
+    let pale = "0.86 g BT /F 12 Tf 72 600 Td (The deposit is refundable on request.) Tj ET";
+    let back = "0.75 g BT /F 12 Tf -1 0 0 1 500 500 Tm (This agreement is governed by the laws of Ohio.) Tj ET";
+    let document = read(&scanned(&format!("{CLAUSE} {pale} {back}")));
+    assert_eq!(texts(&document), [CLAUSE_TEXT, "The deposit is refundable on request."]);
+}
+
+#[test]
 fn a_blotted_digit_is_doubtful() {
     let blot = "0.15 g 1 J 3.5 w 0.15 G 211.5 702 m 214 706.5 l S";
     let document = read(&scanned(&format!("{CLAUSE} {blot}")));
@@ -244,6 +252,13 @@ fn a_page_that_is_illegible_or_fails_stays_unread_with_its_own_text() {
     for document in [read(&file), Job::new(&file).merge(None)] {
         assert_eq!((document.unread_pages(), texts(&document)), (vec![1], vec!["Copy 2"]));
     }
+}
+
+#[test]
+fn one_line_in_a_script_that_is_not_covered_leaves_the_page_unread_with_the_rest_of_its_text() {
+    let body: String = (0..4).map(|copy| CLAUSE.replace("700", &(700 - 70 * copy).to_string()) + " ").collect();
+    let document = read(&scanned(&(body + &chinese("жщюяцфдлжщюяцфдлшгч", 400))));
+    assert_eq!((document.unread_pages(), texts(&document)), (vec![1], vec![CLAUSE_TEXT; 4]));
 }
 
 #[test]

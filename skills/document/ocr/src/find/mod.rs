@@ -1,12 +1,15 @@
 //! Finds the lines of a clean page from its ink alone, in a few milliseconds. What it cannot explain it says.
 
+mod curve;
 mod cut;
+mod faint;
 mod rules;
 mod skew;
 
 use crate::blots::{Blot, blots, runs};
 use crate::geometry::{Frame, Strip};
-use crate::image::{Grey, Tones};
+use crate::image::Grey;
+pub use faint::faint_marks;
 
 /// More runs than this are noise or a photograph.
 const MAX_RUNS: usize = 600_000;
@@ -23,14 +26,27 @@ pub struct Found {
     pub rules: Vec<Strip>,
 }
 
-pub fn find(page: &Grey, tones: Tones) -> Found {
-    let threshold = tones.threshold();
+/// Anything darker than `threshold` is ink.
+pub fn find(page: &Grey, threshold: u8) -> Found {
+    let ink = ink(page, threshold);
+    let frame = skew::estimate(&ink, page.width.max(page.height));
+    lines(page, ink, frame)
+}
+
+pub fn find_along(page: &Grey, threshold: u8, frame: Frame) -> Found {
+    lines(page, ink(page, threshold), frame)
+}
+
+fn ink(page: &Grey, threshold: u8) -> Vec<Blot> {
     let runs = runs(page, |pixel| pixel < threshold);
-    let side = page.width.max(page.height);
-    let speck = (side * side / 700_000).max(1);
+    let speck = (page.width.max(page.height).pow(2) / 700_000).max(1);
     let mut ink = if runs.len() <= MAX_RUNS { blots(&runs) } else { Vec::new() };
     ink.retain(|blot| blot.area > speck);
-    let frame = skew::estimate(&ink, side);
+    ink
+}
+
+fn lines(page: &Grey, mut ink: Vec<Blot>, frame: Frame) -> Found {
+    let side = page.width.max(page.height);
     // Pictures, and bars with white text on them.
     let is_solid = |blot: &mut Blot| {
         let is_large = blot.width().min(blot.height()) > side / 120 && blot.width().max(blot.height()) > side / 14;
@@ -66,7 +82,7 @@ pub fn find(page: &Grey, tones: Tones) -> Found {
         bottom: sheet.top + area.y.end as f32,
         ..sheet.clone()
     };
-    let (lines, leftovers) =
-        (cut.lines.into_iter().map(place).collect(), cut.leftovers.into_iter().map(place).chain(solids).collect());
+    let lines = cut.lines.into_iter().map(|area| curve::follow(&upright, &area, place(area.clone()))).collect();
+    let leftovers = cut.leftovers.into_iter().map(place).chain(solids).collect();
     Found { frame, line_height: cut.line_height, lines, leftovers, rules: rules.into_iter().map(place).collect() }
 }

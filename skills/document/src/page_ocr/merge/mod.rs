@@ -53,10 +53,14 @@ fn merge(page: &mut Page, read: Page, reading: &PageReading) {
             image.is_handwritten = reading.is_handwritten;
         }
     }
-    if read.source == Source::Unread {
+    let is_unread = read.source == Source::Unread;
+    if is_unread && read.blocks.is_empty() {
         return;
     }
     let own = std::mem::take(&mut page.blocks);
     (page.source, page.blocks) =
         if reading.shows_own_text { mixed::combine(own, read.blocks) } else { (read.source, read.blocks) };
+    if is_unread {
+        page.source = Source::Unread;
+    }
 }

@@ -34,19 +34,16 @@ impl Recogniser {
         }
     }
 
-    pub fn read(&mut self, page: &Grey, paper: u8, strip: &Strip, height: usize) -> TextLine {
-        self.read_narrowed(page, paper, strip, height, 1.0)
+    /// The width of the view of a line that is `length` heights long.
+    pub fn width_for(length: f32, height: usize) -> usize {
+        ((length * height as f32) as usize).clamp(2 * STEP, MAX_LENGTH * height).next_multiple_of(STEP)
     }
 
-    /// Shows the recogniser the line at `share` of its width.
-    pub fn read_narrowed(&mut self, page: &Grey, paper: u8, strip: &Strip, height: usize, share: f32) -> TextLine {
-        let width =
-            ((share * strip.length() / strip.height() * height as f32) as usize).clamp(2 * STEP, MAX_LENGTH * height);
-        let view = page.view(strip, width.next_multiple_of(STEP), height, paper);
+    pub fn read(&mut self, view: &Grey, strip: &Strip) -> TextLine {
         let character = |class: f32| self.alphabet.get(class as usize).copied().flatten();
-        let output = self.network.run(&view, &mut self.memory);
+        let output = self.network.run(view, &mut self.memory);
         let guess = |[best, sure, rival, doubt]: &[f32; 4]| [(character(*best), *sure), (character(*rival), *doubt)];
         let guesses: Vec<Guess> = output.as_chunks().0.iter().map(guess).collect();
-        decode(&guesses, &view, strip, if height == QUICK_HEIGHT { 1.0 } else { FILLED })
+        decode(&guesses, view, strip, if view.height == QUICK_HEIGHT { 1.0 } else { FILLED })
     }
 }

@@ -85,17 +85,17 @@ fn are_close(left: &Blot, right: &Blot) -> bool {
 /// `core` holds the centres of square pixels of this size.
 fn grow(core: &[Point], page: Frame, pixel: f32) -> Strip {
     let frame = direction(core, page);
-    let mut strip = Strip::around(frame, core.iter().copied());
+    let mut strip = Strip::around(frame, core.iter().copied()).grown(0.0, 0.25 * pixel);
     let thickness = core.len() as f32 * pixel * pixel / (strip.length() + pixel);
-    let is_long = strip.length() > 8.0 * thickness;
     let middle = (strip.top + strip.bottom) / 2.0;
-    let is_curved = is_long && strip.height() > 1.6 * thickness;
-    if is_curved {
+    // A long line may bend, so its height is taken from its thickness and its middle is followed.
+    let is_long = strip.length() > 14.0 * thickness;
+    if is_long {
         (strip.top, strip.bottom) = (middle - 0.55 * thickness, middle + 0.55 * thickness);
     }
     let margin = GROWTH * strip.length() * strip.height() / (2.0 * (strip.length() + strip.height()));
     strip = strip.grown(margin, margin);
-    if is_curved {
+    if is_long {
         let spans = (strip.length() / (6.0 * thickness)).ceil();
         let mut knots = vec![(0.0, 0.0_f32); spans as usize + 1];
         for [x, y] in core.iter().map(|point| frame.locate(*point)) {
