@@ -12,7 +12,7 @@ const COLOURS: [(&str, Colour); 6] = [
     ("dispute_resolution", Colour { rgb: [170, 214, 255], word_name: "cyan" }),
     ("termination", Colour { rgb: [255, 206, 148], word_name: "red" }),
     ("confidentiality", Colour { rgb: [184, 238, 176], word_name: "green" }),
-    ("governing_law", Colour { rgb: [218, 196, 255], word_name: "darkYellow" }),
+    ("governing_law", Colour { rgb: [218, 196, 255], word_name: "lightGray" }),
 ];
 
 #[derive(Clone, Copy)]
@@ -105,5 +105,5 @@ fn colour(kind: &str) -> Colour {
     let (hue, depth) = ((hash >> 8) as f32 % 360.0, 60.0 + (hash % 40) as f32);
     let rgb =
         [0.0, 120.0, 240.0].map(|offset: f32| (255.0 - depth * (1.0 - (hue - offset).to_radians().cos()) / 2.0) as u8);
-    Colour { rgb, word_name: "lightGray" }
+    Colour { rgb, ..COLOURS[hash as usize % COLOURS.len()].1 }
 }

@@ -118,6 +118,14 @@ impl<'a> Story<'a> {
             properties.value("rStyle").into_iter().for_each(|id| self.styles.apply(&id, &mut format));
             format.apply_run_properties(properties);
         }
+        // A footnote mark must not become one more digit of an amount.
+        let is_digit = |character: char| character.is_ascii_digit();
+        if format.is_raised
+            && self.draft.last().is_some_and(is_digit)
+            && run.child("t").is_some_and(|text| text.text().starts_with(is_digit))
+        {
+            self.draft.push(' ', format.style, None);
+        }
         for child in run.children().filter(|_| !format.is_hidden) {
             match child.name() {
                 "t" => child.characters(|written, place| {

@@ -14,6 +14,7 @@ pub struct Format {
     pub style: Style,
     pub is_hidden: bool,
     pub is_capitals: bool,
+    pub is_raised: bool,
     pub symbols: Option<SymbolFont>,
     pub is_heading: bool,
     /// The list that numbers the paragraph, or 0.
@@ -33,6 +34,7 @@ impl Format {
                     self.style.large =
                         property.attribute("val").and_then(|size| size.parse::<u32>().ok()) >= Some(LARGE)
                 }
+                "vertAlign" => self.is_raised = property.attribute("val").as_deref() == Some("superscript"),
                 "vanish" => self.is_hidden = property.is_on(),
                 "caps" => self.is_capitals = property.is_on(),
                 // Nearly every run names its fonts, so the costly look is saved for the few that may matter.

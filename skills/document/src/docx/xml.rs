@@ -106,6 +106,11 @@ impl<'a> Element<'a> {
         &self.xml.text[self.outer()]
     }
 
+    /// Still escaped.
+    pub fn text(self) -> &'a str {
+        &self.xml.text[self.inner()]
+    }
+
     pub fn children(self) -> impl Iterator<Item = Self> {
         let (xml, end) = (self.xml, self.node().after);
         let inside = move |index: u32| (index < end).then_some(Self { xml, index });

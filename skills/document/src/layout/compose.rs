@@ -25,20 +25,15 @@ impl<'a> Composer<'a> {
     }
 
     pub fn paragraph(&self, rows: &[Row]) -> Block {
+        // A line with a wide gap that wraps back to the margin is running text after all.
+        if rows[0].cell_edges().next().is_some() && rows.get(1).is_none_or(|next| rows[0].last_cell_wraps_to(next)) {
+            return self.row_without_rules(rows);
+        }
         let length: usize = rows.iter().flat_map(|row| &row.runs).map(|run| run.letters.len()).sum();
         let mut block = Block { text: String::with_capacity(length + length / 4), ..Block::default() };
-        // A line with a wide gap that wraps back to the margin is running text after all.
-        let is_table =
-            !rows[0].cell_starts.is_empty() && rows.get(1).is_none_or(|next| rows[0].last_cell_wraps_to(next));
         let mut is_mid_word = false;
         for (index, row) in rows.iter().enumerate() {
-            let mut start = 0;
-            for end in row.cell_starts.iter().copied().filter(|_| is_table) {
-                self.add_line(&mut block, &row.runs[start..end], false);
-                block.text.push('\t');
-                start = end;
-            }
-            let mut runs = Cow::from(&row.runs[start..]);
+            let mut runs = Cow::from(&row.runs);
             let breaks_word = rows.get(index + 1).is_some_and(|next| self.breaks_word(row, next));
             if breaks_word && let Some(last) = runs.to_mut().last_mut() {
                 last.letters.end -= 1;
@@ -46,8 +41,22 @@ impl<'a> Composer<'a> {
             self.add_line(&mut block, &runs, is_mid_word);
             is_mid_word = breaks_word;
         }
-        block.kind =
-            if is_table { BlockKind::TableRow } else { classify(&block, rows[0].size > 1.15 * self.body_size) };
+        block.kind = classify(&block, rows[0].size > 1.15 * self.body_size);
+        block
+    }
+
+    fn row_without_rules(&self, rows: &[Row]) -> Block {
+        let mut block = Block { kind: BlockKind::TableRow, ..Block::default() };
+        let mut left = f32::NEG_INFINITY;
+        for right in rows[0].cell_edges().map(|edge| edge - rows[0].size).chain([f32::INFINITY]) {
+            for row in rows {
+                let [start, end] = [left, right].map(|edge| row.runs.partition_point(|run| run.x0 < edge));
+                self.add_line(&mut block, row.runs.get(start..end).unwrap_or_default(), false);
+            }
+            block.text.push('\t');
+            left = right;
+        }
+        block.text.pop();
         block
     }
 

@@ -38,7 +38,7 @@ pub fn marker_length(text: &str) -> Option<usize> {
     Some(text.len() - rest.len())
 }
 
-/// What follows a short number, a letter (which may be doubled) or a Roman numeral.
+/// What follows a short number, a letter (which may be repeated) or a Roman numeral.
 fn after_label(text: &str, is_numeral: impl Fn(char) -> bool) -> Option<&str> {
     let rest = text.trim_start_matches(is_numeral);
     if rest.len() < text.len() {
@@ -47,9 +47,8 @@ fn after_label(text: &str, is_numeral: impl Fn(char) -> bool) -> Option<&str> {
     let rest = text.trim_start_matches(|character: char| character.is_ascii_alphabetic());
     match &text.as_bytes()[..text.len() - rest.len()] {
         [] => None,
-        [_] => Some(rest),
-        [a, b] if a == b => Some(rest),
-        label => (label.len() <= 6 && label.iter().all(|letter| b"ivxIVX".contains(letter))).then_some(rest),
+        [first, more @ ..] if more.len() <= 2 && more.iter().all(|letter| letter == first) => Some(rest),
+        label => (label.len() <= 6 && label.iter().all(|letter| b"ivxlIVXL".contains(letter))).then_some(rest),
     }
 }
 
@@ -84,7 +83,8 @@ mod tests {
             ("4.2 Term", "4.2"),
             ("12. Term", "12."),
             ("(iv) costs", "(iv)"),
-            ("(aa) costs", "(aa)"),
+            ("(aaa) costs", "(aaa)"),
+            ("(xlii) costs", "(xlii)"),
             ("B. Whereas", "B."),
             ("第十二条 付款", "第十二条"),
             ("十二、付款", "十二、"),

@@ -18,7 +18,7 @@ pub enum Part {
 pub struct Row {
     pub runs: Vec<Run>,
     /// The runs, other than the first, that stand far enough apart to start a cell.
-    pub cell_starts: Vec<usize>,
+    cell_starts: Vec<usize>,
     pub size: f32,
     x0: f32,
     x1: f32,
@@ -42,8 +42,9 @@ impl Row {
         let (first, last) = (*opening.first()?, *closing.last()?);
         let start = spelled(&opening[..opening.len().min(12)]);
         let marker = marker_length(&start);
-        let is_number = |start: &str| start.len() <= 2 && start.bytes().all(|byte| byte.is_ascii_digit());
-        let only_marker = marker == Some(start.len()) || (runs.len() == 2 && is_number(&start));
+        let is_number = start.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b' '))
+            && (start.len() <= 2 || start.ends_with('.'));
+        let only_marker = marker == Some(start.len()) || runs.len() == 2 && (is_number || start == "o");
         let starts_cell = |index: &usize| {
             let (before, after) = (&runs[index - 1], &runs[*index]);
 
@@ -76,9 +77,23 @@ impl Row {
         })
     }
 
+    /// Where each cell after the first starts.
+    pub fn cell_edges(&self) -> impl Iterator<Item = f32> {
+        self.cell_starts.iter().map(|index| self.runs[*index].x0)
+    }
+
+    /// Whether a sentence in the last cell goes on below, beside more of the other cells.
+    fn cells_wrap_to(&self, next: &Self) -> bool {
+        let is_below =
+            |edge: f32| self.runs.iter().any(|run| (run.x0 - edge).abs() < 1.0 && self.x1 - edge > 14.0 * self.size);
+        self.breaks_off && !self.ends_item && next.cell_edges().last().is_some_and(is_below)
+    }
+
     /// Whether `next`, the line below, carries this one's last cell on.
     pub fn last_cell_wraps_to(&self, next: &Self) -> bool {
-        self.cell_starts.last().is_some_and(|index| next.x0 > self.runs[*index].x0 - self.size)
+        self.cell_edges().last().is_some_and(|edge| {
+            next.runs.iter().any(|run| run.x0 > edge - self.size && (run.x0 == next.x0 || run.x0 < edge + 1.0))
+        })
     }
 }
 
@@ -127,8 +142,7 @@ impl Measure {
     fn starts_anew(&self, row: &Row, next: &Row, is_first: bool) -> bool {
         let is_aligned = (next.x0 - row.x0).abs() < 1.0;
         let follows_item = !row.breaks_off && (row.has_marker && is_aligned || !self.is_full(row, next));
-        let ends_in_short_cell =
-            row.cell_starts.last().is_some_and(|index| row.x1 - row.runs[*index].x0 < 15.0 * row.size);
+        let ends_in_short_cell = row.cell_edges().last().is_some_and(|edge| row.x1 - edge < 15.0 * row.size);
         let hangs = is_first && (row.has_marker || !row.ends_item || row.last_cell_wraps_to(next));
         let both_indented = is_first && is_aligned && next.x0 > self.left + row.size && is_wide(next.first.character);
         let is_heading = row.has_marker && row.first.emphasised && row.last.emphasised && !next.first.emphasised;
@@ -146,10 +160,13 @@ impl Measure {
         let mid_sentence = !row.ends_item && next.first.character.is_lowercase() && !next.has_marker;
         let widest_step = if mid_sentence { (1.5 * self.pitch).max(2.0) } else { 1.22 * self.pitch.max(1.1) };
         let is_near = next.bottom - row.bottom <= widest_step * row.size && next.x0 <= row.x1;
+        let in_cells = !paragraph[0].cell_starts.is_empty() && self.is_full(row, next) && row.cells_wrap_to(next);
         let wraps = || self.is_full(row, next) || self.is_unfinished(row, next, is_first);
         is_near
             && (next.size / row.size - 1.0).abs() <= 0.25
-            && (mid_sentence && next.cell_starts.is_empty() || wraps() && !self.starts_anew(row, next, is_first))
+            && (mid_sentence && next.cell_starts.is_empty()
+                || in_cells
+                || wraps() && !self.starts_anew(row, next, is_first))
     }
 }
 

@@ -35,7 +35,12 @@ impl Letter {
     /// Chinese is stretched to justify it, and set a little apart from digits, without that meaning a space.
     pub fn starts_word(&self, previous: &Self) -> bool {
         let gap = self.x0 - previous.x1;
+        // A footnote mark must not become one more digit of an amount.
+        let is_mark = self.size() < 0.8 * previous.size()
+            && self.character.is_ascii_digit()
+            && previous.character.is_ascii_digit();
         self.after_space
+            || is_mark
             || (gap > 0.13 * self.size()
                 && (gap > 0.42 * self.size() || !(is_wide(self.character) || is_wide(previous.character))))
     }
@@ -199,11 +204,13 @@ fn absorb(letters: &mut Vec<Letter>, start: usize, new: &[Letter]) -> bool {
         old.get(index).filter(|old| old.x0 < letter.centre()).map(|_| index)
     };
     let old = &letters[overlap..];
-    let clashes = |letter: &&Letter| {
-        under(old, letter)
-            .is_some_and(|index| !letter.repeats(&old[index]) && old[index].character != '_' && letter.character != '_')
-    };
-    if 2 * new.iter().filter(clashes).count() > new.len().max(2) {
+    let (mut repeats, mut clashes) = (0, 0);
+    for (letter, old) in new.iter().filter_map(|letter| Some((letter, &old[under(old, letter)?]))) {
+        repeats += usize::from(letter.repeats(old));
+        clashes += usize::from(!letter.repeats(old) && old.character != '_' && letter.character != '_');
+    }
+    // One character on another is an accent or a tick. A word that starts too early is still a word of its own.
+    if new.len() > 1 && (4 * clashes > repeats || repeats == 1) {
         return false;
     }
     let mut merged = letters.split_off(overlap);

@@ -71,7 +71,11 @@ fn convert(program: &str, source: &Path, target: Target, home: &Path, destinatio
 
 fn prepare(source: &Path, home: &Path) -> io::Result<()> {
     let settings = home.join("profile/user");
-    fs::create_dir_all(&settings)?;
+    fs::create_dir_all(settings.join("fonts"))?;
+    // Servers seldom have a Chinese font, and without one a PDF shows boxes.
+    if let Some(font) = mupdf_fonts_droid::cjk_font(0, false) {
+        fs::write(settings.join("fonts/chinese.ttf"), font.data)?;
+    }
     fs::write(settings.join("registrymodifications.xcu"), include_str!("settings.xcu"))?;
     fs::write(home.join("source"), fs::read(source)?)
 }

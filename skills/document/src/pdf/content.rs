@@ -51,6 +51,7 @@ enum Section {
 pub struct Interpreter<'a> {
     pub cache: &'a mut Cache,
     pub marks: &'a mut Marks,
+    pub page: BBox,
     pub state: State,
     pub text_matrix: Transform,
     pub line_matrix: Transform,
@@ -72,13 +73,14 @@ struct Frame<'a> {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(cache: &'a mut Cache, marks: &'a mut Marks, transform: Transform, clip: BBox) -> Self {
+    pub fn new(cache: &'a mut Cache, marks: &'a mut Marks, transform: Transform, page: BBox) -> Self {
         Self {
             cache,
             marks,
+            page,
             state: State {
                 transform,
-                clip,
+                clip: page,
                 text: TextState::default(),
                 fills_with_pattern: false,
                 fills_with_white: false,

@@ -12,7 +12,7 @@ use super::content::Cache;
 use super::marks::Marks;
 use super::samples::{Sample, line, stream};
 use super::text::{ASCENT, DESCENT};
-use crate::characters::plain;
+use crate::characters::{SymbolFont, plain};
 use crate::geometry::{holds_centre, upright};
 use crate::layout::Glyph;
 use crate::model::BBox;
@@ -39,15 +39,19 @@ fn starts_at(glyph: &Glyph, (x, y): (f32, f32), is_part: bool) -> bool {
 
 fn compare_page(page: &mupdf::Page, marks: &Marks, bounds: BBox, tally: &mut Tally) {
     let mut ours = HashMap::<char, Vec<&Glyph>>::new();
-    for glyph in marks.glyphs.iter().chain(&marks.slanted).rev().filter(|glyph| glyph.character != ' ') {
+    for glyph in
+        marks.glyphs.iter().chain(&marks.slanted).chain(&marks.clipped).rev().filter(|glyph| glyph.character != ' ')
+    {
         ours.entry(glyph.character).or_default().push(glyph);
     }
-    let text = page.to_text_page(TextPageFlags::CLIP | TextPageFlags::PRESERVE_LIGATURES).unwrap();
+    let text = page.to_text_page(TextPageFlags::PRESERVE_LIGATURES).unwrap();
     for block in text.blocks() {
         for line in block.lines() {
             for theirs in line.chars() {
                 let (origin, quad, mut parts) = ((theirs.origin().x, theirs.origin().y), theirs.quad(), Vec::new());
-                plain(theirs.char().unwrap_or(char::REPLACEMENT_CHARACTER), |character| parts.push(character));
+                let written = theirs.char().unwrap_or(char::REPLACEMENT_CHARACTER);
+                let symbols = theirs.font().and_then(|font| SymbolFont::named(font.name()));
+                plain(symbols.map_or(written, |font| font.translate(written)), |character| parts.push(character));
                 let is_part = parts.len() > 1 || quad.ul == quad.ur;
                 for character in parts.into_iter().filter(|character| *character != ' ') {
                     let candidates = ours.entry(character).or_default();
@@ -65,7 +69,15 @@ fn compare_page(page: &mupdf::Page, marks: &Marks, bounds: BBox, tally: &mut Tal
             }
         }
     }
-    tally.added.extend(ours.values().flatten().map(|glyph| glyph.character));
+    // MuPDF takes a character within a tenth of an em of its twin for fake bold. Here that is left to the layout.
+    let is_twin = |a: &Glyph, b: &Glyph| {
+        a.character == b.character
+            && a.bbox[3] == b.bbox[3]
+            && (a.bbox[0] - b.bbox[0]).abs() < 0.1 * (a.bbox[3] - a.bbox[1])
+    };
+    let is_overprinted =
+        |glyph: &Glyph| marks.glyphs.windows(2).any(|pair| is_twin(&pair[0], &pair[1]) && pair.contains(glyph));
+    tally.added.extend(ours.values().flatten().filter(|glyph| !is_overprinted(glyph)).map(|glyph| glyph.character));
 }
 
 fn compare(bytes: &[u8]) -> Tally {
@@ -95,8 +107,8 @@ fn every_text_operator_places_characters_as_mupdf_does() {
     let layer = "/OCProperties<</OCGs[4 0 R]/D<</OFF[4 0 R]>>>>";
     let hidden = format!("/OC /Layer BDC {} EMC {}", line("R", 50, 50, "hidden"), line("R", 50, 80, "shown"));
     for (sample, count) in [
-        (Sample::of(operators), 70),
-        (Sample { page_entries: "/Rotate 270/CropBox[20 30 580 800]/UserUnit 2", ..Sample::of(operators) }, 70),
+        (Sample::of(operators), 77),
+        (Sample { page_entries: "/Rotate 270/CropBox[20 30 580 800]/UserUnit 2", ..Sample::of(operators) }, 77),
         (Sample::of(line("C", 50, 90, "合同价款30万元")), 8),
         (Sample { objects: vec![form], ..Sample::of("/Form Do 1 0 0 1 0 -50 cm /Form Do") }, 14),
         (

@@ -8,8 +8,8 @@ use crate::model::BBox;
 
 /// Pictures that take this share of a page may hold text. Logos, seals and signatures are smaller.
 const LARGE_PICTURE: f32 = 0.2;
-/// A picture with type over this share of it is a background. A stamp on a scan covers less.
-const BACKGROUND_COVER: f32 = 0.07;
+/// A picture with type over this share of it is a background. A stamp, or what is typed into a scanned form, covers less.
+const BACKGROUND_COVER: f32 = 0.12;
 /// Shapes the size of letters, in the body of a page, that are more than a logo has.
 const MANY_OUTLINES: usize = 100;
 
@@ -25,6 +25,9 @@ pub struct Picture {
 pub struct Marks {
     pub glyphs: Vec<Glyph>,
     pub slanted: Vec<Glyph>,
+    /// Left out because they cannot be seen.
+    #[cfg(test)]
+    pub clipped: Vec<Glyph>,
     /// The index and code of each glyph that has no character.
     pub unmapped: Vec<(usize, u32)>,
     /// How many glyphs leave no ink, as a scanner's OCR layer does.
@@ -68,6 +71,7 @@ impl Marks {
     pub fn has_artwork(&self, page: BBox) -> bool {
         let body = [page[0], 0.1 * page[3], page[2], 0.9 * page[3]];
         self.pictures.iter().any(|picture| picture.has_detail() && holds_centre(body, picture.bbox))
+            || self.slanted.len() > 100
             || self.bends > 20
             || !self.outlines.is_empty()
             || self.patterned_area > 0.05 * area(page)

@@ -114,7 +114,7 @@ impl Interpreter<'_> {
         let tracking = if text.character_spacing.abs() < 0.4 * text.size.abs() { text.character_spacing } else { 0.0 };
         let (bold, quarter_turns) = (font.is_bold || text.mode == 2, baseline.quarter_turns);
         let glyphs = if baseline.is_slanted { &mut marks.slanted } else { &mut marks.glyphs };
-        let (first, mut pen) = (glyphs.len(), 0.0);
+        let (first, unmapped_before, mut pen) = (glyphs.len(), marks.unmapped.len(), 0.0);
         for operand in operands {
             if let Token::Number(thousandths) = operand {
                 pen -= thousandths * text.size / 1000.0;
@@ -128,7 +128,7 @@ impl Interpreter<'_> {
                 let (width, count) = (meaning.advance * text.size, usize::from(meaning.count));
                 let bbox = baseline.bbox(pen, pen + width + tracking);
                 pen += width + text.character_spacing + if code == 32 && length == 1 { text.word_spacing } else { 0.0 };
-                if self.hidden > 0 || !holds_centre(clip, bbox) {
+                if self.hidden > 0 || !holds_centre(self.page, bbox) {
                     continue;
                 }
                 match font.characters[meaning.start as usize..][..count] {
@@ -144,6 +144,13 @@ impl Interpreter<'_> {
                     }
                 }
             }
+        }
+        // A line that runs past the side of its frame is kept whole: the lost letters would change its words.
+        if !glyphs[first..].iter().any(|glyph| holds_centre(clip, glyph.bbox)) {
+            #[cfg(test)]
+            marks.clipped.extend_from_slice(&glyphs[first..]);
+            glyphs.truncate(first);
+            marks.unmapped.truncate(unmapped_before);
         }
         let room = SAMPLE_LENGTH.saturating_sub(font.sample.len());
         font.sample.extend(glyphs[first..].iter().take(room).map(|glyph| glyph.character));

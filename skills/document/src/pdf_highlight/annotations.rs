@@ -72,7 +72,10 @@ fn highlight<'a>(lines: &[BBox], colour: [u8; 3], note: Option<&'a str>, to_file
 }
 
 fn note(top: f32, text: &str, to_file: Transform) -> Drawing<'_> {
-    let place = Transform([1.0, 0.0, 0.0, 1.0, 6.0, top]).then(to_file);
+    // On a turned page, viewers swing the icon upright about one corner, so it needs room on every side.
+    let is_turned = to_file.0[0] <= 0.0;
+    let (left, top) = if is_turned { (NOTE_SIZE, top.max(NOTE_SIZE)) } else { (6.0, top) };
+    let place = Transform([1.0, 0.0, 0.0, 1.0, left, top]).then(to_file);
     let icon = "1 .8 .2 rg .35 G .8 w 1 1 16 16 re B 4 6 m 14 6 l 4 9 m 14 9 l 4 12 m 10 12 l S";
     Drawing {
         entries: "/Subtype/Text/Name/Note/C[1 .8 .2]".to_owned(),

@@ -148,3 +148,26 @@ fn parse_prints_rounded_boxes() {
     let block = r#"{"bbox":[100.0,133.4,117.2,144.2],"text":"Pay","type":"paragraph"}"#;
     assert_eq!(printed, format!(r#"[{{"page_number":1,"source":"text","text_blocks":[{block}],"images":[]}}]"#));
 }
+
+#[test]
+fn what_is_clipped_away_is_not_read_but_a_line_that_overruns_is_read_whole() {
+    let page = "72 600 60 200 re W n ".to_owned()
+        + &line("R", 72, 142, "shall be deemed valid")
+        + &line("R", 72, 400, "next page");
+    assert_eq!(texts(&parse(Sample::of(page))), ["shall be deemed valid"]);
+}
+
+#[test]
+fn words_that_overlap_and_footnote_marks_stay_apart() {
+    let page = line("R", 72, 142, "It has") + &line("R", 85, 142, "acquired $500") + "BT /R 6 Tf 148 703 Td (1) Tj ET";
+    assert_eq!(texts(&parse(Sample::of(page))), ["It has acquired $500 1"]);
+}
+
+#[test]
+fn cells_without_rules_are_read_one_after_the_other_when_both_wrap() {
+    let meaning =
+        ["means the day on which the Buyer accepts all of the", "goods in writing.", "means the sum in the Order."];
+    let page = lines("R", 72, 140, &["Acceptance", "Date", "Price"]) + &lines("R", 200, 140, &meaning);
+    let first = "Acceptance Date\tmeans the day on which the Buyer accepts all of the goods in writing.";
+    assert_eq!(texts(&parse(Sample::of(page))), [first, "Price\tmeans the sum in the Order."]);
+}

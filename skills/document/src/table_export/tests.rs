@@ -21,14 +21,10 @@ fn each_table_is_a_sheet_of_text_with_its_merged_cells() {
     let mut workbook = Package::open(&bench.path(&output["file"])).unwrap();
     let [strings, sheet] =
         ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"].map(|name| workbook.xml(name).unwrap().unwrap());
-    let strings: Vec<&str> = strings
-        .root()
-        .descendants()
-        .filter(|element| element.name() == "t")
-        .map(|text| &strings.text[text.inner()])
-        .collect();
+    let strings: Vec<&str> =
+        strings.root().descendants().filter(|element| element.name() == "t").map(|text| text.text()).collect();
     let cells = sheet.root().descendants().filter(|element| element.name() == "c").filter_map(|cell| {
-        let index: usize = sheet.text[cell.child("v")?.inner()].parse().unwrap();
+        let index: usize = cell.child("v")?.text().parse().unwrap();
         Some(format!("{} {} {}", cell.attribute("r")?, cell.attribute("t")?, strings[index]))
     });
     assert_eq!(cells.collect::<Vec<_>>(), ["A1 s =1+1", "B1 s 0508027109200043617", "C1 s 泵", "A2 s Total", "C2 s 9"]);

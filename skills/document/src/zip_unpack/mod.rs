@@ -40,6 +40,9 @@ impl Skill for ZipUnpack {
         let file = BufReader::new(File::open(call.path(&input.file)?).map_err(missing_blob)?);
         let mut archive = ZipArchive::new(file).map_err(|_| damaged("ZIP archive"))?;
         let entries = list(&archive)?;
+        if entries.is_empty() {
+            return Err(Failure::permanent(ErrorCode::NotADocument, "The ZIP holds no files. Pack it again."));
+        }
         check_count(entries.len())?;
         let wanted = entries.iter().filter(|entry| input.check_size(entry.size).is_ok());
         if wanted.fold(0, |sum: u64, entry| sum.saturating_add(entry.size)) > MOST_UNPACKED_BYTES {
