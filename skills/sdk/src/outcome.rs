@@ -21,9 +21,9 @@ pub enum ErrorCode {
     NotFound,
     OcrTimeout,
     OcrUnavailable,
-    Overloaded,
     PdfEncrypted,
     ResourceLimit,
+    ServerUnreachable,
     SkillUnavailable,
     StorageUnavailable,
     Timeout,
@@ -73,6 +73,17 @@ impl Failure {
 
     pub fn temporary(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { temporary: true, error: SkillError::new(code, message) }
+    }
+
+    /// The input or output of the skill or workflow `id` does not fit its schema.
+    pub fn mismatch(code: ErrorCode, id: &str, problem: &str) -> Self {
+        let message = match code {
+            ErrorCode::InvalidInput => {
+                format!("The input of `{id}` is wrong: {problem}. See `skillmesh skill show {id}`.")
+            }
+            _ => format!("The output of `{id}` breaks its own schema: {problem}. Report this to its author."),
+        };
+        Self::permanent(code, message)
     }
 
     /// The machine's disk or database let us down. That is never held against the input.
