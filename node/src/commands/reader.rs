@@ -1,0 +1,69 @@
+//! How documents are to be read: the options that every such command takes.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use serde_json::{Value, json};
+use skillmesh_document::names::{NameVerdict, judge_name};
+use skillmesh_sdk::Blob;
+
+use super::inputs::{Input, has_extension};
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct ReadArgs {
+    /// Passwords to try on encrypted files, one on each line
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
+    /// Refuse larger files [default: 100]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..))]
+    max_file_mb: Option<u64>,
+    /// `ocrs` reads only Latin script, and needs its own model files [default: ppocr]
+    #[arg(long, value_parser = ["ppocr", "ocrs"])]
+    ocr_engine: Option<String>,
+}
+
+/// How each input is to be read.
+#[derive(Clone)]
+pub struct Reader {
+    pub settings: Settings,
+    pub context: Value,
+    /// What every input's job has in common.
+    pub options: Value,
+}
+
+impl ReadArgs {
+    pub fn resolve(&self, settings: Settings) -> anyhow::Result<Reader> {
+        let mut context = Value::Null;
+        if let Some(file) = &self.password_file {
+            let advice = || format!("cannot read the passwords in {}; it must be UTF-8 text", file.display());
+            let text = std::fs::read_to_string(file).with_context(advice)?;
+            // A space at either end may be part of the password or a slip, so both are tried.
+            let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| [line, line.trim()]);
+            let mut passwords = Vec::from_iter(lines.filter(|password| !password.is_empty()));
+            passwords.dedup();
+            context = json!({"passwords": passwords});
+        }
+        let options = self.ocr_engine.as_ref().map_or(json!({}), |engine| json!({"ocr_engine": engine}));
+        Ok(Reader {
+            settings: Settings { max_file_mb: self.max_file_mb.unwrap_or(settings.max_file_mb), ..settings },
+            context,
+            options,
+        })
+    }
+}
+
+impl Reader {
+    /// Only what can change the result goes in, since another input is another job.
+    pub fn job_input(&self, input: &Input, file: &Blob) -> Value {
+        let mut value = self.options.clone();
+        value["file"] = json!(file);
+        if judge_name(&input.name) != NameVerdict::Document {
+            value["expect_document"] = json!(false);
+        }
+        if has_extension(&input.name, "zip") || has_extension(&input.name, "eml") {
+            value["max_file_bytes"] = json!(self.settings.max_file_bytes());
+        }
+        value
+    }
+}

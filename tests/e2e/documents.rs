@@ -1,0 +1,1 @@
+//! Each kind of file, through the commands.

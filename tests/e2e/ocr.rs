@@ -1,0 +1,1 @@
+//! Scans and models, through the commands.
