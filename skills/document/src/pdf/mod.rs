@@ -13,6 +13,7 @@ mod native;
 pub(crate) mod objects;
 mod pages;
 mod paths;
+mod resources;
 #[cfg(test)]
 pub(crate) mod samples;
 mod streams;
