@@ -12,6 +12,9 @@ words:
   before_reference: section sections article articles clause clauses paragraph paragraphs exhibit schedule annex appendix
     version release subsection item rule no. attachment
   verbs: shall will is are agrees agree hereby must may means has have acknowledges warrants represents does be was
+  forum_words: court courts state states federal district superior supreme county city circuit competent appropriate
+    jurisdiction venue exclusive the of and or in for any such a an located sitting situated within at be shall will said these
+    party parties agreement section article clause english chinese request arbitration notice rules accordance chancery
   paying_roles: buyer lessee borrower client licensee transferee distributor employer sponsor
 
 patterns:
@@ -24,7 +27,7 @@ patterns:
   part.signature: '^in witness whereof|^signed (?:for|by|on behalf)|^\[?signature page follows|^executed (?:as|by|this|on)|^by: ?(?:/s/|_)|^/s/|^(?:agreed|accepted) and (?:agreed|accepted)'
 
   number_word: 'one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty'
-  spelt: '\b<<number_word>>(?:[ ,-]+(?:and |a )*(?:<<number_word>>|hundred|thousand|million|billion|half|quarters?|tenth))*\b'
+  spelt: '\b<<number_word>>(?:[ ,-]+(?:and[ -]|a[ -])*(?:<<number_word>>|hundred|thousand|million|billion|half|quarters?|tenth))*\b'
   figure: '\d(?:[\d,.]*\d)?'
   currency: 'us ?\$|u\.s\. ?\$|[a-z]{0,3}\$|€|£|¥|\b(?:usd|eur|gbp|rmb|cny|hkd|cad|aud|sgd|chf|jpy|ntd|inr)'
   currency_word: '(?:u\.?s\.? |united states |canadian |hong kong |australian |singapore )?dollars?|euros?|pounds sterling|yuan|usd|eur|rmb|gbp|chf'
@@ -39,61 +42,77 @@ patterns:
   month: '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?'
   day: '\d\d?(?: ?(?:s ?t|nd|rd|t ?h))?'
   date: |-
-    \b<<month>>[ _]*<<day>>[ _]*[,.]? ?\d{4}\b|
-    (?:\b|_)(?:<<day>>|(?:twenty|thirty)?[ -]?(?:first|second|third|[a-z]{3,9}th))[_ ]*(?:day )?(?:of )?[ _-]*<<month>>[ _]*[,-]? ?(?:of )?\d{4}\b|
-    \b\d\d?/\d\d?/(?:\d{4}|\d\d)\b|\b\d{4}[/-]\d\d?[/-]\d\d?\b|\b\d\d?[.-]\d\d?[.-]\d{4}\b
+    \b<<month>>\.?[ _]*<<day>>[ _]*[,.]? ?\d{4}\b|
+    (?:\b|_)(?:<<day>>|(?:twenty|thirty)?[ -]?(?:first|second|third|[a-z]{3,9}th))[_ ]*(?:day )?(?:of )?[ _-]*<<month>>[ _]*[,.-]? ?(?:day )?(?:of )?\d{4}\b|
+    \b\d\d?/\d\d?/(?:\d{4}|\d\d)\b|\b\d{4}[/-]\d\d?[/-]\d\d?\b|\b\d\d?[.-]\d\d?[.-]\d{4}\b|\b\d\d-\d\d-\d\d\b
   date.year: '19[789]\d|20[0-4]\d|/\d\d?/\d\d'
-  date.about: 'effective|commenc|expir|terminat|\bterm\b|dated|entered into|made as of|in force|begin|start'
-  date.gap: '(?:_+|\[[ _*.]*\]|this) ?(?:day of|,? ?(?:19|20)\d\d)|<<month>> ?(?:_+|\[[ _*]*\])? ?, ?(?:19|20)\d\d|(?:as of|dated) ?(?:_{2,}|\[[ _*]*\]|,)'
+  date.about: 'force|signed|effective|commenc|expir|terminat|\bterm\b|dated|entered into|made as of|in force|begin|start'
+  date.gap: '(?:_+|\[[^\]a-z\d]{0,8}\]|this) ?(?:day of|,? ?(?:19|20)\d\d)|<<month>> ?(?:_+|\[[ _*]*\])? ?, ?(?:19|20)\d\d|(?:as of|dated) ?(?:_{2,}|\[[ _*]*\]|,)'
+  date.blank: '(?:this |the )?(?:[_\d]+(?:st|nd|rd|th)? ?|\[[^\]]{0,8}\] ?)?day of[^;()]{0,24}?(?:19|20)[\d_]*|(?:<<month>>|_+|\[[ _*.]*\])[ _\[\]*]*,? ?(?:19|20)[\d_]*|, (?:19|20)\d\d|<<blank>>'
+  date.article: '\b(?:this|the) $'
+  date.signed: '(?:^|\t)date(?:d| signed)?\b|\bsigned\b'
   written_twice: '(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|teen|ty|hundred|dollars|cent) \([$\d]'
-  blank: '_{2,}|\[[ *._]*\]|\*{3,}|\[(?:redacted|omitted)\]'
+  blank: '_{2,}|\[(?:…|\.)+\*+(?:…|\.)+\]|\[[ *._]*\]|\*{3,}|\[(?:redacted|omitted)\]'
 
   preamble.between: '\b(?:between|among|amongst)\b:?|^parties:?'
   preamble.brackets: '\((?:[^()]|\([^()]*\))*\)|\bherei?n?after (?:\w+ ){0,4}"[^"]{1,40}"'
   preamble.quoted: '"[^"]{1,45}"'
   preamble.hereinafter: '^\((?:herei?n?after|herein|the \w+\)|\w+\)$)'
   preamble.unquoted: '[A-Z][A-Za-z&-]+(?: [A-Z][A-Za-z&-]*){0,2}'
-  preamble.not_party: 'agreement|date\b|^(?:the )?part(?:y|ies)$|amendment|contract$|addendum|\bact\b|\*|^term$|^sec$|products?$|services$|territory|shares|stock|offering|plan$|commission|^[ivx]+$|^s$|translation|^pty$|^(?:uk|us|usa)$|exhibit|schedule|redacted|^mou$|\bsite$|software|program'
-  preamble.collective: '"part(?:y|ies)[,.]?"|as the parties'
-  preamble.collective_aside: '\([^()]*"part(?:y|ies)[,.]?"[^()]*\)|(?:each|individually|collectively|herei?n?after)[^()]*"part(?:y|ies)[,.]?"'
+  preamble.not_party: 'agreement|date\b|^(?:the )?part(?:y|ies)$|amendment|contract$|addendum|\bact\b|\*|^term$|^sec$|products?$|services$|territory|shares|stock|offering|plan$|commission|^[ivx]+$|^s$|translation|^pty$|^(?:uk|us|usa)$|exhibit|schedule|redacted|^mou$|\bsite$|software|program|\bterm$|^form$|^field$|deliverables|^fdic$'
+  preamble.collective: '"(?:an? |the )?part(?:y|ies)[,.]?"|(?:as|together,?) the parties'
+  preamble.collective_aside: '\([^()]*"part(?:y|ies)[,.]?"[^()]*\)|(?:both|each|individually|collectively|herei?n?after)[^()]*(?:"(?:an? |the )?part(?:y|ies)[,.]?"|the parties)'
   preamble.end: '^(?:whereas|recitals?|background|witnesseth|w i t n|now,? therefore|preliminary|r e c i|in consideration|article|table of contents|introduction|1\.? ?definitions)|\bagrees? as follows'
   preamble.goes_on: '^(?:and\b|\(?\d\))'
   preamble.joint: '\band\b:?|;|\n|&\n'
   preamble.filler: '^(?:[\s,;:.-]|and\b|\(?(?:\d|[a-z]|i+)\)|\d\. |on the one hand|between|of the (?:first|one) part)+'
-  preamble.word: '(?:[A-Z0-9]|[a-z]+-?[A-Z]|[^\x00-\x7f])[^\s,;:()"]*'
-  preamble.words: '<<preamble.word>>(?:(?: (?:of|&|de|the|for|and|\([A-Z][A-Za-z. ]*\)))* <<preamble.word>>){0,8}'
-  preamble.suffix: '(?i:inc\b\.?|incorporated|corp\b\.?|corporation|l\.?l\.?c\b\.?|l\.?l\.?p\b\.?|l\.?p\b\.?|ltd\b\.?|limited|plc|gmbh|ag\b|s\.?a\.?s?\b\.?|n\.?v\b\.?|b\.?v\b\.?|n\.a\.|s\.p\.a\.|s\.?r\.?l\b\.?|ab\b|a/s|co\b\.?,? ?(?:ltd\b\.?)?|k\.k\.)|Company|COMPANY|Bank|BANK|Trust|TRUST|Fund|FUND'
-  preamble.organisation: '^<<preamble.words>>(?:, <<preamble.word>>(?: & <<preamble.word>>)?)??(?: \([A-Z][A-Za-z. ]*\))?,? <<preamble.suffix>>(?:,? <<preamble.suffix>>)*'
+  preamble.word: '(?:[A-Z0-9]|[a-z]+[-.]?[A-Z]|[a-z]+\.com|[^\x00-\x7f])[^\s,;:()"]*'
+  preamble.words: '<<preamble.word>>(?:(?: (?:of|&|/|de|the|for|and|\([A-Z][A-Za-z. ]*\)))* <<preamble.word>>){0,8}'
+  preamble.suffix: '(?i:inc\b\.?|corp\b\.?|l\.?l\.?c\b\.?|l\.?l\.?p\b\.?|l\.?p\b\.?|ltd\b\.?|plc\b|gmbh|ag\b|s\.?a\.?s?\b\.?|n\.?v\b\.?|b\.?v\b\.?|n\.a\.|s\.p\.a\.|s\.?r\.?l\b\.?|ab\b|a/s|co\b\.?(?:,? ?ltd\b\.?)?|k\.k\.)|(?:Incorporated|INCORPORATED|Corporation|CORPORATION|Limited|LIMITED|Company|COMPANY|Bank|BANK|Trust|TRUST|Funds?|FUNDS?|Association|ASSOCIATION)\b'
+  preamble.organisation: '^<<preamble.words>>(?:, <<preamble.word>>(?: & <<preamble.word>>)?)??(?: \([A-Z][A-Za-z. ]*\))*,? <<preamble.suffix>>(?:,? <<preamble.suffix>>)*(?: (?:of|OF)(?: [A-Z][A-Za-z]+){1,2}(?: <<preamble.suffix>>)?)?'
   preamble.any_organisation: '<<preamble.words>>,? <<preamble.suffix>>'
   preamble.name: '^<<preamble.words>>'
-  preamble.not_name: '^(?:this|whereas|dated?|the following|exhibit|for|in|as|each|its|a|an|by|on|at|effective|address|suite|attn|page|source|confidential|execution|\d+|<<month>>)\b(?:$|[^-])|agreement|contract\b|^\W*$|^(?:the )?(?:company|part(?:y|ies))$'
+  preamble.not_name: '^(?:this|whereas|dated?|the following|exhibit|for|in|as|each|its|a|an|by|on|at|effective|address|suite|attn|page|source|confidential|execution|\d+|<<month>>)\b(?:$|[^-])|agreement|contract\b|^\W*$|^(?:the )?(?:company|part(?:y|ies))$|^(?:the|such|title|name|you|we|and)$|^(?:witnesseth|recitals?)|^[a-z]\. '
+  preamble.sign: '[("]|between|among'
+  preamble.made: '\b(?:made|entered into|by and|concluded)\b'
+  preamble.name_goes_on: '^,? (?:\(|limited|ltd|inc\b|co\b|corp|llc|under|company|holdings?)'
+  preamble.trading_as: '\b(?:d/?b/?a/?|[af]/k/a|a\.k\.a\.|doing business as|(?:also|formerly) known as) [^,()]{2,50}(?:, inc\.)?'
   party.object: '\b(?:to|by|from|of|for|with|pay|against|on) (?:the )?$'
   party.bound: '^,? (?:shall|will|agrees?|must|should|hereby)\b'
   party.entitled: '^ (?:may|(?:shall|will) (?:be entitled|have the right|receive))'
+  party.label: 'party [a-d]\b|seller|buyer|purchaser|supplier|vendor|licensor|licensee|lessor|lessee|landlord|tenant|lender|borrower|client|customer|contractor|consultant|distributor|employer|employee|service provider|franchisor|franchisee'
+  party.entry: '(?:^|\t)(?:the )?<<party.label>>(?: ?\([^()]{1,24}\))? ?[:\t]'
+  party.name_end: '[\t;(]|\b(?:address|legal representative|party [a-d]\b|by:)|, an? '
+  party.organisation: '^[^:]{2,80}?\b(?i:<<preamble.suffix>>)(?:,? (?i:<<preamble.suffix>>))*'
+  party.person: '^[a-z][a-z.-]+(?: [a-z.-]+){1,3}$'
+  party.called: '\((?:herei?n?after|party [a-d])[^()]{0,40}\)'
   pay: '(?:shall|will|agrees to|must|should) pay\b'
   pay.not_price: 'damages|penalt|indemn|attorney|taxes|its own|refund'
 
   contract_amount: 'total |aggregate |purchase price|contract (?:price|sum|value|amount)|principal (?:amount|sum)|fee of|sum of|fees? (?:for|shall be|is)|lump'
   contract_amount.gap: '<<blank>>'
   payment_method: 'wire|\bt/t\b|telegraphic|bank transfer|electronic (?:funds? )?transfer|\bach\b|\beft\b|\bbacs\b|direct deposit|\bcheck\b|cheque|in cash|by cash|letters? of credit|acceptance bill|bills? of exchange'
-  payment_due_days: ' days?\b|\bnet[ -]\d'
+  payment_due_days: 'days?\b|\bnet[ -]\d'
   payment_due_days.about: '\bpa(?:y|id)|\bdue\b|remit|\bnet[ -]\d|reimburse|settle'
   payment_due_days.gap: '<<blank>>\)? ?(?:calendar |business )?days'
   trigger.after: '\b(?:after|of|from|following) [^,;.()]{3,90}'
-  late_interest: 'interest (?:at|on|of|rate|charge|shall|will|there|from|equal|calc|accru|may|in the amount|per|to be)|bear interest|accrue interest|(?:pay|charge|with|to|plus) interest|late (?:payment|charge|fee)|(?:service|finance) charge|overdue|past due|delinquen'
+  late_interest: 'interest (?:at|on|of|rate|charge|shall|will|there|from|equal|calc|accru|may|in the amount|per|to be)|bear interest|accrue interest|(?:pay|charge|with|to|plus) interest|late (?:payment|charge|fee)|(?:service|finance) charge|overdue|past due|delinquen|unpaid|pays? late|paid late|penalty'
   late_interest.base: '(?:prime(?: (?:lending|interest|commercial))?(?: rate)?|libor|sofr|euribor|base (?:lending )?rate|federal funds rate|discount rate|reference rate)'
-  late_interest.floating: '(?:<<rate>>|\d+ basis points)(?: per (?:annum|year))?,? (?:above|over|plus|in excess of|higher than) [^.;]{0,60}?\b<<late_interest.base>>\b|\b<<late_interest.base>>\b(?:[^;]{0,150}?(?:plus|\+) (?:an additional )?(?:<<rate>>|\d+ basis points|<<blank>>))?'
+  late_interest.floating: '<<late_interest.margin>>(?: per (?:annum|year))?,? (?:above|over|plus|in excess of|higher than) [^;%]{0,90}?\b<<late_interest.base>>\b|\b<<late_interest.base>>\b(?:[^;]{0,220}?(?:plus|\+) (?:an additional )?<<late_interest.margin>>)?'
   late_interest.legal: '(?:maximum|highest) (?:lawful |legal |interest )?rate[^.;,]{0,40}law|statutory (?:interest )?rate|legal rate'
   late_interest.excluded: '\bno (?:interest|late (?:fees?|charges?))[^.;]{0,60}(?:late|overdue|past due|delay)|(?:late|overdue)[^.;]{0,40}not (?:bear|accrue|carry) interest|late (?:payment )?(?:interest|fee|charge)s?[:\t] ?(?:none|nil|n/a|not applicable)'
   late_interest.gap: '<<blank>>'
+  late_interest.margin: '<<rate>>|(?:\d+|<<spelt>>(?: \(\d+\))?|<<blank>>) (?:basis |percentage )?points?|<<blank>>'
   instalment: '% of the (?:total|contract|purchase|price|fee)|%\) of the (?:total|contract|purchase|price|fee)|%\)? (?:up)?on |%\)? (?:within|is payable|by t/t)|(?:first|second|third|fourth|final) instal'
   instalment.named: '(?:first|second|third|fourth|final) instal'
   instalment.cumulative: 'cumulative|up to|each month|monthly|each order'
   instalment.rest: 'balance|remainder|remaining'
   instalment.figure: '^[^.;]{0,40}\d'
-  bank_account: '\b(?:account|acct\.?|a/c) ?(?:no\b\.?|number|#|:)[ :#]*|\biban\b[ :]*'
+  bank_account.label: '\b(?:account|acct\.?|a/c) ?(?:no\b\.?|number|#|:)[ :#]*|\biban\b[ :]*'
   bank_account.number: '^[\t:]*(?:\d(?:[ -]?\d){5,33}|[a-z]{2}\d\d(?: ?[a-z]{4})?(?: ?\d){8,30})'
   bank_account.gap: '(?:no\.?|number|#|:) ?<<blank>>'
+  bank_account: '<<bank_account.label>>'
+  bank_account.paid_into: '^ (?:shall|will|must) (?:pay|remit|wire|make)[^.]*$'
   penalty: 'liquidated damages|penalty of|as a penalty|penalty (?:is|shall be|equal)|termination (?:fee|charge)'
   penalty.mutual: '(?:either|each|a|the other|breaching|defaulting) party'
   liability_cap: 'exceed|limited to|in excess of|capped at'
@@ -101,25 +120,27 @@ patterns:
   liability_cap.limit: '(?:exceed|limited to|in excess of|capped at),? (?:[^.;]|\.\d){4,150}\b'
   liability_cap.formula: 'greater|lesser|higher|lower|times'
 
-  dispute: 'arbitra|courts?\b|venue|jurisdiction of'
+  dispute: '(?:suit|action|litigation)s?\b[^.;]{0,120}(?:filed|brought) (?:[a-z]+ )?in|arbitra|courts?\b|\bvenue|(?:exclusive|of) jurisdiction|jurisdiction of'
   dispute.either: 'either .*(?:arbitration.* or .*court|court.* or .*arbitration)|arbitration or (?:by |to |in )?(?:litigation|(?:a|the) court)|or (?:by |to )?arbitration'
   arbitration: 'arbitra'
-  litigation: '\bcourts?\b|\bvenue\b|\bjurisdiction\b'
+  litigation: '\b(?:filed|brought) (?:[a-z]+ )?in\b|\bcourts?\b|\bvenue\b|\bjurisdiction\b'
   place: '(?:[Tt]he |THE )?[A-Z][A-Za-z.''-]+(?:(?:,| of| OF| and| for| in)?(?: the)? [A-Z][A-Za-z.''-]+){0,7}'
-  court: |-
-    (?:(?:[A-Z][A-Za-z.'-]+ ){1,5}(?:(?i:state|federal|or|and|district) )*(?i:courts?)|
-    (?i:(?:(?:state|federal|or|and|and/or|district|superior|competent|appropriate|local|people's) )*courts?))(?:(?: [a-z/]+|,){0,9}? (?i:of|in|for|at|within|where)(?: (?i:state|county|city) of)? <<place>>){1,2}|
-    (?:[A-Z][A-Za-z.'-]+,? ){1,4}(?:(?:state|federal|or|and|district) )*[Cc]ourts?|
-    (?i:venue|jurisdiction)(?: [a-z]+|,){0,16}? (?:in|of) <<place>>
+  court: '\b(?:(?:<<court.kind>>|<<jurisdiction>>) )*courts?\b<<court.rest>>'
+  court.kind: 'state|federal|or|and|and/or|district|superior|supreme|high|circuit|competent|appropriate|ordinary|commercial|local|people''s|county|u\.s\.'
+  court.rest: '(?:[^.;:()]|\.[^ ]|\b(?:[a-z]|st|ft)\. ){0,140}'
+  court.venue: '\b(?:venue|jurisdiction|forum|brought|filed|litigated)\b[^.;]{0,110}?\b(?:(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|in) <<court.rest>>'
+  court.place_before: '\b(?:[A-Z][a-z]{3,}(?: [A-Z][a-z]+){0,2},? |(?:San|Los|New|Tel) [A-Z][a-z]+(?: [A-Z][a-z]+)?,? )$'
   tribunal: |-
     (?i:american arbitration association|international chamber of commerce|judicial arbitration (?:and|&) mediation services?|
     london court of international arbitration|international cent(?:re|er) for dispute resolution|national arbitration forum)|
     \b(?:JAMS|J\.A\.M\.S\.?|AAA|ICC|CIETAC|HKIAC|SIAC|LCIA|ICDR|CPR|UNCITRAL|WIPO|FINRA|NASD)\b|
     (?:[A-Z][a-z]+ (?:and )?){1,7}Arbitration (?:Association|Commission|Cent(?:re|er)|Institute|Court|Committee|Board)|
     (?:Arbitration (?:Institute|Court)|Court of Arbitration|Chamber of Commerce) of <<place>>
-  tribunal.seat: '(?:(?i:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|Association|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) (?:the |such |any )?(?:arbitration|proceedings?)(?: \w+)? (?:shall be|will be|is)(?: in)?) <<place>>'
-  forum.lead: '^(?:(?:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|association|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) .*? (?:be|is)(?: in)?|(?:venue|jurisdiction).*? (?:in|of)|or|and|the) (?:the )?'
-  forum.unnamed: '^(?:english|accordance|section|article|any|such|each|this|a|either|no|all)\b|^courts?$|\b(?:party|parties|agreement)$'
+  tribunal.seat: '(?:(?i:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|Association|JAMS|AAA|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) (?:the |such |any )?(?:arbitration|proceedings?)(?: \w+)? (?:shall be|will be|is)(?: in)?) <<place>>'
+  forum.lead: '^(?:(?:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|association|jams|aaa|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) [^.]*? (?:be|is)(?: in)?|(?:venue|jurisdiction|forum|brought|filed|litigated)\b.*?\b(?:(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|in)|or|and|the) (?:the )?'
+  forum.unnamed: '^(?:accordance|section|article|this|which|such|connection|english)\b|injunct|agency'
+  forum.end: ',?(?: and| or)? (?:(?:each|either|both|neither|all|the) (?:of the )?part(?:y|ies)\b|each\b|for (?:the purposes?|purposes?|any|all|such|the (?:resolution|adjud|enforce|determ)|resolution)|over (?:any|all|such)|in (?:connection|any|respect|relation|accordance|all|the event|which)|with (?:respect|regard)|as (?:the|to)|to (?:resolve|settle|hear|the exclusion)|shall|will|hereby|irrevocably|waives?|agrees?|consents?|submits?|pursuant|under|provided|except|solely|which|that|if|unless|at the time|regarding|arising|by|have|has|as well as)\b|(?:,? (?:and|or)|[,;])+ ?$|\.this'
+  forum.described: '\bwhere\b|domicile|defendant|jurisdiction over party'
   governing_law: 'govern|construed|interpreted|laws? (?:of|shall|will|appl)|applicable law:'
   governing_law.about: '\blaws?\b'
   governing_law.other: '[Ll]aws? of (?:the )?(?:(?:State|Commonwealth|Province|Republic) of )?[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}'
@@ -135,9 +156,7 @@ patterns:
     netherlands|dutch|belgium|belgian|luxembourg|spain|spanish|italy|italian|sweden|swedish|norway|denmark|danish|finland|austria|
     israel|israeli|japan|japanese|korea|singapore|hong kong|taiwan|people's republic of china|p\.?r\.?c|china|chinese|india|malaysia|
     australia|new zealand|canada|mexico|brazil|south africa|bermuda|cayman islands|british virgin islands|united states)\b
-  effective_date.on_signing: |-
-    (?:effective|commenc\w+|begin|force|effect)(?: \w+)? (?:as of|on|upon|from|with) (?:the )?(?:date (?:hereof|first|of this|set forth above|above|of (?:the )?(?:last )?(?:its )?(?:signature|execution|signing))|day and year|(?:its )?(?:execution|signing|signature))|
-    effective date" (?:means|shall mean|is) the date (?:first|of this|hereof)
+  effective_date.on_signing: '(?:effective|commenc\w+|begin\w*|force|effect)\b[^.;]{0,40}?\b(?:as of|on|upon|from|with|after) (?:the )?(?:date (?:hereof|first|and year|of (?:this|the) agreement|set forth above|above|noted below|written)|(?:la(?:st|ter) (?:of the )?(?:two )?)?(?:dates? )?(?:[a-z]+ ){0,5}(?:sign(?:ature|ing|ed)|execut(?:ion|ed))|day and year)|effective date"?\)? (?:of this agreement )?(?:means|shall mean|is|shall be) the (?:la(?:st|ter) )?date[^.;]{0,50}(?:first|of this|hereof|sign|execut)|(?:date (?:first|hereof|noted|set forth|written|of (?:the )?last sign)|last (?:date )?sign)[^.;()]{0,40}\([^()]{0,8}"effective date'
   term: '\bterm\b|renew|terminat|in (?:full )?(?:force|effect)|extend'
   term.about: '\bterm\b|(?:agreement|contract)[^.;]{0,90}(?:continue|remain|in effect|in force|effective for)'
   term.other_start: '(?:from|following|after|on|upon) (?:the )?(?:date of )?(?:the )?(?:launch|first commercial|closing|acceptance|delivery|opening|completion|commercial|installation|go-live)'
@@ -147,10 +166,12 @@ patterns:
   termination.about: 'terminate|terminable|cancel'
 
   title.word: '(?:[A-Z0-9][^\s()":]*|&|-)'
-  title.noun: 'Agreement|AGREEMENT|Contract\b|CONTRACT\b|Amendment|AMENDMENT|Addendum|ADDENDUM|Lease\b|LEASE\b|Guarant[ye]e?\b|GUARANT[YE]E?\b|Understanding|UNDERSTANDING|Purchase Order|PURCHASE ORDER|Statement of Work|STATEMENT OF WORK|Terms and Conditions|TERMS AND CONDITIONS|agreement$'
+  title.noun: 'Agreement|AGREEMENT|Contract\b|CONTRACT\b|Amendment|AMENDMENT|Addendum|ADDENDUM|Lease\b|LEASE\b|Guarant[ye]e?\b|GUARANT[YE]E?\b|Understanding|UNDERSTANDING|Purchase Order|PURCHASE ORDER|Statement of Work|STATEMENT OF WORK|Terms and Conditions|TERMS AND CONDITIONS|agreement$|contract$'
   title: '(?:<<title.word>> (?:(?:and|of|to|the|for|on) )*){0,12}?<<title.noun>>(?:(?: (?:No\.|NO\.|#) ?\d+| #?\d+)?(?: (?:to|TO) (?:the )?(?:<<title.word>> (?:(?:and|of|for) )*){0,10}?<<title.noun>>)?| AGREEMENT| Agreement)'
-  title.bare: '^(?:(?:this|the|an?|such|entire|of) )?(?:agreement|contract|understanding)$'
+  title.bare: '^(?:\S{1,4}\. )?(?:(?:this|the|an?|such|entire|of) )?(?:agreement|contract|understanding)$|^\d+\. '
   title.lead: '^(?:exhibit \S+ |ex-\S+ |\d+(?:\.\d+)* |execution (?:copy|version) |confidential |this |the |- )+'
+  title.line: '^(?:[a-z]-)?[A-Za-z(][^\s:]*(?: (?:[A-Z0-9(#&/\[-][^\s:]*|and|of|to|the|for|on|[^\x00-\x7f]+)){0,14}$'
+  title.not_line: 'exhibit|^ex-|\b(?:inc|llc|ltd|corp|corporation|company|limited|l\.p)\b|confidential$|confidential treatment|execution|^this|between|\bcopy|version|page|\d{4}|\.$|^(?:and|by)$|redacted|omitted'
   number: '(?:contract|agreement) (?:no\.?|number|#|ref\.?):? ?'
   number.value: '^[a-z]*[\d-][a-z\d/_-]{2,39}'
   base: '(?:entered into|parties to|party to|executed|amends?|amendment[^.]{0,40} to)[^;]{0,160}(?:agreement|contract|lease)[^;]{0,80}(?:dated|effective|as of|on [a-z]+ \d)'
@@ -164,6 +185,7 @@ patterns:
   stage.template: '\bform of\b|\btemplate\b|\bspecimen\b|\bsample (?:agreement|contract)'
   stage.signed: '/s/|docusigned by|digitally signed by'
   stage.signatory: '^(?:signed|signature): ?[a-z]'
+  redacted: '\*{3}|\* \* \*|\[\*+\]'
 
 tables:
   currency:
@@ -184,6 +206,8 @@ tables:
     - [year, '^[^.;%]{0,40}?(?:per (?:annum|year)|p\.a\.|annual|a year)']
     - [day, '^[^.;%]{0,40}?(?:(?:per|a|each|every) (?:calendar )?day|daily|per diem)']
     - [week, '^[^.;%]{0,40}?(?:per|each|every) (?:full )?week']
+    - [month, '^[^.;%]*per month']
+    - [year, '^[^.;%]*per annum']
   rate.per_before:
     - [year, '(?:annual|per annum|yearly)[^.;%]{0,50}$']
     - [month, '(?:monthly|each month|per month)[^.;%]{0,50}$']
@@ -258,10 +282,12 @@ clues:
     - [value, -1, '^(?:amendment|addendum|lease)$']
   contract_amount:
     - [before, 3.6, '(?:(?:total|aggregate) (?:contract |purchase |project )?(?:price|value|consideration|fees?|compensation|cost)|contract (?:price|sum|value|amount)|purchase price|principal (?:amount|sum))[^.;$%]{0,70}$']
-    - [before, 2, '(?:total (?:annual )?(?:amount|sum|of)|(?:fixed|flat|lump.sum|one-time) (?:fee|sum|price|payment)|fees? for (?:the |this )?(?:project|services))[^.;$%]{0,50}$']
+    - [before, 2, '(?:(?:total|aggregate) (?:annual )?(?:amount|sum)|total of|(?:fixed|flat|lump.sum|one-time) (?:fee|sum|price|payment)|fees? for (?:the |this )?(?:project|services))[^.;$%]{0,50}$']
     - [before, 0.9, 'pay [^.;$%]{0,60}(?:the sum|a fee) of $']
     - [sentence, -5, 'liab|insur|coverage|damages|exceed|in excess|more than|less than|at least|threshold|per share|net sales|example|minimum|if ']
     - [after, -4, '^\)? ?(?:per|/|each|a (?:month|year))']
+    - [sentence, -2.2, 'expected|estimated|target|anticipated|milestone|\bnotes\b|per (?:one|unit|ton|month)']
+    - [sentence, 0.7, '\bpa(?:y|id)']
   payment_method:
     - [before, 2.6, '(?:pa(?:y|id)|remit|made|settle)[^.;]{0,120}(?:\bby|\bvia|\bthrough|form of|\bor|,|accepted are) (?:[a-z'']+ ){0,3}$|(?:pa(?:y|id)|made)[^.;]{0,60}$']
     - [sentence, 0.8, 'payments?|invoice|fees?\b|price']
@@ -269,6 +295,8 @@ clues:
     - [after, -5, '^(?:less|line|s\b|d? (?:service|fraud|center|communi)|-| (?:the|that|for|on)\b)']
     - [before, -5, '(?:background|credit|spot|reference|to|not|whether) $']
     - [value, -1, 'cash']
+    - [value, 0.8, 'wire|t/t|transfer|credit']
+    - [sentence, -1.5, 'terminat|confirmation']
   payment_due_days:
     - [before, 2.6, '(?:\bpay|\bpaid|payable|\bdue|remit|payments?[^.;]{0,70}\bmade|make (?:[a-z]+ )?payments?|settled?)\b[^;]{0,150}(?:within|later than|before|in|net|due|payable) (?:a period of )?$']
     - [before, 1.2, '(?:\bpay|\bpaid|payable|\bdue|remit|made)\b[^;,]{0,40}(?:within|later than|net) $']
@@ -285,15 +313,21 @@ clues:
     - [before, -2.2, '(?:not (?:been )?(?:paid|made|received|pay)|fails? to|unpaid|notif|notice|dispute[sd]? (?:any|an|the))[^.;]{0,60}$']
     - [after, -3, '^.{0,3}(?:prior|written|advance|notice|past|late|overdue|before|period|in advance|of (?:the )?due|after (?:the |its )?due)']
     - [value, -1, '.']
+    - [sentence, -1.6, '^(?:\S+ )?(?:if|in the event)\b']
+    - [after, -2.2, '^[^.;]{0,160}(?:shall|will|,) (?:deliver|furnish|provide|submit|send)\b']
+    - [before, -2.2, '(?:shall|will) (?:deliver|furnish|submit|ship)\b[^;]*$|closing']
+    - [before, 1.2, '(?:pay|paid|payable|payments?)\b[^;]{0,110}\bwithin $']
+    - [after, 5.4, '^[^;]{0,200}(?:paid|payment|payable) (?:[a-z]+ )?with (?:the|such|each|that) (?:[a-z]+ )?(?:report|statement)|^[^;]{0,200}(?:together with|accompanied by) (?:the |a )?payment']
   late_interest:
-    - [sentence, 2.6, '\blate\b|overdue|past.due|delinquen|unpaid|not (?:been )?(?:paid|made|received)|fails? to (?:pay|make)|when due|due date|arrears|outstanding|date (?:such payment (?:is|was) )?due|delay(?:ed)? (?:in |of )?pay']
+    - [sentence, 3.5, '\blate\b|overdue|past.due|delinquen|unpaid|not (?:been )?(?:paid|made|received)|fails? to (?:pay|make)|when due|due date|arrears|outstanding|date (?:such payment (?:is|was) )?due|delay(?:ed)? (?:in |of )?pay']
     - [sentence, 1.2, 'interest|late (?:payment )?(?:charge|fee)|(?:service|finance) charge|penalty']
     - [heading, 1, '\blate\b|overdue|interest|delinquen|past due']
     - [sentence, -3, 'deliver(?:y|ed) late|late deliver|delayed goods|ownership|equity|membership|voting|shares']
     - [sentence, -1.2, 'audit|underpa|overpa']
     - [before, -4, '(?:more than|exceeds?|in excess of|greater than|at least|by) $']
     - [after, -4, '^ or (?:more|greater)']
-    - [value, -0.8, '.']
+    - [value, -1.8, '.']
+    - [after, 0.5, '^[^.;]{0,40}(?:per|a|each) (?:month|annum|year|day)']
   instalment:
     - [sentence, 2, '\bpa(?:y|id)|\bdue\b|remit|instal']
     - [lead, 1.5, 'as follows|instal|schedule']
@@ -316,8 +350,9 @@ clues:
     - [sentence, -5, 'insur|deductible']
     - [value, -4, '.']
     - [sentence, 2, '(?:not|no event|no circumstances?|no case)[^;]*(?:exceed|in excess)|liability[^;]*(?:be|is) (?:limited|capped)']
+    - [value, -2, ' of$']
   arbitration:
-    - [before, 3.2, '(?:settled|resolved|determined|decided|submit(?:ted)?|refer(?:red)?|subject|resolve|settle|adjudicated)\b[^.;]{0,110}\b(?:by|to|through|in|under|via|before|with) (?:[a-z,]+ ){0,6}$|(?:shall|will|must) be (?:finally )?$|agrees? to $']
+    - [before, 3.2, '(?:settled|resolved|determined|decided|submit(?:ted)?|refer(?:red)?|subject|resolve|settle|adjudicated)\b[^.;]{0,110}\b(?:by|to|through|in|under|via|before|with) (?:[a-z,]+ ){0,6}$|(?:shall|will|must) (?:be (?:finally )?)?$|agrees? to $']
     - [before, 1, '(?:binding|final|mandatory),? (?:[a-z]+ )?$']
     - [before, 2, '(?:apply for|initiate|commence|demand|invoke|request|elect) (?:an? |binding )*$']
     - [sentence, 0.8, 'dispute|controvers|claim|differen']
@@ -326,13 +361,14 @@ clues:
     - [sentence, -1.5, 'prevailing|attorneys|pending|threatened|indemn']
     - [value, -1, '.']
   litigation:
-    - [sentence, 3, '(?:submit|consent|attorn|agree|subject)[^;]{0,120}(?:jurisdiction|venue)|exclusive (?:personal )?(?:jurisdiction|venue|forum)|(?:jurisdiction|venue)[^.;]{0,100}(?:shall|will) (?:be|lie|rest)|courts?[^.;]{0,100}(?:shall|will|to) have [a-z -]{0,30}jurisdiction|(?:brought|litigated|filed|instituted|commenced|resolved|heard|adjudicated|tried|settled|submitted|determined|bring [^.;]{0,50}|legal action|lawsuit|suit) (?:[a-z]+ ){0,4}(?:in|before|by|to|with) [^.;]{0,70}courts?\b|as the competent court']
+    - [sentence, 3, '(?:submit|consent|attorn|agree|subject)[^;]{0,120}(?:jurisdiction|venue)|exclusive (?:personal )?(?:jurisdiction|venue|forum)|(?:jurisdiction|venue)[^.;]{0,100}(?:shall|will) (?:be|lie|rest)|courts?[^.;]{0,100}(?:shall|will|to) have [a-z -]{0,30}jurisdiction|(?:brought|litigated|filed|instituted|commenced|resolved|heard|adjudicated|tried|settled|submitted|determined|bring [^.;]{0,50}|legal action|lawsuit|suit) (?:[a-z]+ ){0,4}(?:in|before|by|to|with) [^.;]{0,70}courts?\b|(?:must|shall|may only) be (?:filed|brought) (?:[a-z]+ )?in|venue[^.;]{0,80}\b(?:lies|is) in|as the competent court|place of jurisdiction']
     - [sentence, 0.8, 'dispute|controvers|\baction|proceeding|\bsuit|litigation|claim']
     - [sentence, 0.6, 'exclusive']
     - [heading, 0.8, 'jurisdiction|venue|forum|governing|dispute|law']
     - [sentence, -2.6, 'injuncti|equitable|interim|provisional|award|bankrupt|invalid|unenforceable|subpoena|regulatory|\btax|disclos|infring|indemn']
     - [sentence, -1.5, 'court of competent jurisdiction[,.]|any court having jurisdiction']
     - [value, -1.3, '.']
+    - [sentence, -1.5, 'arbitra']
   governing_law:
     - [before, 2.6, 'laws?,? (?:\([^()]*\) )?(?:and \w+ )?(?:of|in|applicable in|in force in|in effect in|prevailing in) (?:the )?(?:(?:state|commonwealth|province|republic|kingdom|federal republic) of (?:the )?)?$']
     - [after, 2.6, '^(?: state| substantive| internal)? laws?\b']
@@ -349,14 +385,19 @@ clues:
     - [before, -0.7, 'effective[^.;]{0,20}$']
     - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|under the|prior|previous|original)\b[^;]{0,110}$|(?:until|through|ending|expir\w+|since|before|source:.*|filed.*) (?:on )?$']
     - [sentence, -1.5, '^whereas|^source:']
+    - [sentence, 1.8, '^(?:this|the present) [^.;]{0,90}(?:is|was) (?:hereby )?(?:made|entered|dated)|^(?:signed|executed|dated)\b']
+    - [before, -2.6, '(?:amendment|addendum)[^;]* to (?:the |that )[^;]{0,90}(?:agreement|contract)"?\)?[^;,]{0,40}(?:dated|entered into on|effective)(?: as of)? $|(?:powers?|board|conferred)[^;]{0,30}$']
   effective_date:
     - [after, 4, '^[^.;()]{0,30}\([^()]{0,50}effective date']
     - [before, 4, 'effective date"?(?: of this agreement)?(?::|\t| is| of| means| shall (?:mean|be)| will be)?,? (?:the |as of )?$']
-    - [before, 3, '(?:effective|into (?:force|effect)|take effect)(?: [a-z]+){0,4},? $']
+    - [before, 3, '(?:effective|into (?:force|effect)|take effect)(?: [a-z]+){0,6},? $']
     - [before, 2.6, '(?:term|agreement|contract)\b[^;]{0,110}(?:commenc|begin|start)[a-z]*(?: [a-z]+){0,3} $']
     - [after, 2, '^[^.;()]{0,10}\([^()]{0,30}(?:commencement|start) date']
     - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|prior|previous|original)\b[^;]{0,110}$|(?:until|through|ending|expir\w+) (?:on )?$']
     - [value, -1, '.']
+    - [before, 3, '(?:effective|commencement|start) date[^.;]{0,50}(?::|\t|\bis|\bbe|means:?) ?$|(?:^|\t)(?:contract )?start: ?$']
+    - [previous, 2.6, '^(?:effective|commencement) date:?$']
+    - [sentence, -2, 'supersedes?|supercedes?|terminated by']
   expiration_date:
     - [before, 2.6, '(?:until|through|ending|ends?|expires?|expiring|terminates?|terminating|conclude|including|\d,? to)(?: (?:automatically|on|at|midnight|as of|the))*,? $']
     - [before, 4, '(?:expiration|expiry|end|termination) date"?(?::|\t| is| means| shall (?:mean|be))? $']
@@ -374,6 +415,8 @@ clues:
     - [sentence, -3, 'during the term|confidential|warrant|insur|records|solicit|compet']
     - [value, -1.5, 'day']
     - [value, -1.8, '.']
+    - [sentence, -2.5, 'royalty term|chair|serve for']
+    - [sentence, 0.7, 'initial term|term of (?:this|the) (?:agreement|contract)']
   renewal_term:
     - [before, 3.2, '(?:renew|extend|successive|additional|consecutive|further)[^.;]{0,70}$']
     - [value, 3, 'additional|successive']

@@ -9,31 +9,41 @@ clauses:
   payment:
     title: { en: the payment clause, zh: 付款条款 }
     headings:
-      - 付款|支付|结算|价款|货款|费用|报酬|酬金|租金|押金|还本|付息|还款|拨付|收费|服务费|运费|代理费|佣金|仓储费|保管费|工程款|电费|缴费|结账 + !违约|争议|运输方式|费用负担|费用承担
-      - payment|fee$|fees$|compensation|price|pricing|royalt|invoic|consideration|remuneration|commission|billing|charges|salary|rent$|revenue shar + !attorney|legal fee|terminat|worker|definition|securities|tax|audit|record
+      - 付款|支付|结算|价款|货款|费用|报酬|酬金|租金|押金|还本|付息|还款|拨付|收费|服务费|运费|代理费|佣金|仓储费|保管费|工程款|电费|缴费|结账|钱款|款项|经费|酬劳|账期|计费|对价|运杂费|加工费 + !违约|争议|运输方式|费用负担|费用承担
+      - payment|fee$|fees$|compensation|price|pricing|royalt|invoic|consideration|remuneration|commission|billing|charges|salary|rent$|revenue shar + !attorney|legal fee|fees and expenses|costs and fees|terminat|worker|definition|securities|tax|audit|record
     topic:
-      - 付|结算|结清|缴|交纳|收取|汇|元|还款|归还|价款|费用
+      - 付|结算|结清|缴|交纳|收取|汇|元|还款|归还|款|费|账|给|票|%
       - pay|paid|invoice|fee$|fees$|price|royalt|due$|remit|compensat|charge|commission|salary|rent$|dollars
     wording:
-      - 支付|付清|结清|缴付|交纳|缴纳|拨付|给付|预付|付给|付款|结算|汇入|划入|收取 + 价款|货款|款项|租金|报酬|酬金|服务费|代理费|运费|工程款|进度款|本金|利息|佣金|押金|定金|余款|尾款|预付款|费用|总价|电费|加工费|保管费|仓储费 + 日内|天内|日前|一次性|分期|按月|每月|按季|转账|电汇|现金|账户|%|元|时间|方式|标准|时支付|后支付 + !违约|赔偿|逾期|滞纳金|罚|解除|争议|退还|有权
-      - shall pay|will pay|agrees to pay|must pay|should pay|shall remit|will remit|shall be paid|will be paid|to be paid|must be paid|payable|shall be due|are due|is due|shall invoice|will invoice|shall charge|shall make payment|shall receive|shall be entitled to receive|shall compensate + fee$|fees$|price|royalt|invoice|commission|compensation|salary|rent$|sum of|amount of|an amount|instal|dollars|usd|per month|deposit|payment + !indemn|attorney|damages|terminat|tax|arbitra|audit|means$|insur|infring|prevailing|liab
+      - 支付|付清|结清|缴付|交纳|缴纳|拨付|给付|预付|付给|付款|结算|汇入|划入|收取|收费 + 价款|货款|款项|租金|报酬|酬金|服务费|代理费|运费|工程款|进度款|本金|利息|佣金|押金|定金|余款|尾款|预付款|费用|总价|电费|加工费|保管费|仓储费 + 日内|天内|日前|一次性|分期|按月|每月|按季|转账|电汇|现金|账户|%|元|时间|方式|标准|时支付|后支付|直接向 + !违约|赔偿|逾期|滞纳金|罚|解除|争议|退还|有权
+      - 支付|付清|结清|缴付|交纳|缴纳|缴清|交清|拨付|给付|预付|付给|付款|付讫|先付|再付|付至|汇入|汇至|汇付|划入|划至|划付|电汇|转账|清偿|偿还 + 日内|天内|月内|日以内|天以内|日之内|天之内|月结|一次付|一次性|一次结|按月|按季|分期 + !违约|赔偿|逾期|滞纳金|罚|解除|争议|退还|返还|补偿|工资|保险|税款|未
+      - 汇给|打给|打到|转给|交给|交清|了结|结清|付给|付清|支付给|汇至|汇到 + 费|款|租金|酬 + 每月|每季|每年|日前|日内|天内|当天|当日|一次 + !违约|赔|逾期|罚|退|解除
+      - 货到付款|款到发货|先款后货|先货后款|现款现货|月结|账期 + !违约|逾期|超过
+      - shall pay|will pay|agrees to pay|must pay|should pay|shall remit|will remit|shall be paid|will be paid|to be paid|must be paid|payable|shall be due|are due|is due|shall invoice|will invoice|shall charge|shall make payment|shall receive|shall be entitled to receive|shall compensate|is paid|be charged|shall forward|shall reimburse|will reimburse + $|fee$|fees$|price|royalt|invoice|commission|compensation|salary|rent$|sum of|amount of|an amount|instal|dollars|usd|per month|deposit|payment + !indemn|attorney|damages|terminat|tax|arbitra|audit|means$|insur|infring|prevailing|liab
       - late payment|late charge|late fee|overdue|past due + interest|charge|penalty|%
       - payment + shall be made|will be made|terms are|net 30|net thirty|wire transfer + !terminat|indemn
+      - terms are net|terms shall be net|cash on delivery|cash upon delivery
     unless:
-      - 不作约定|另议|另行约定|另行协商确定|另签 + 付款|支付|价款 + !日内|元
+      - 不作约定|另议|另行约定|另行协商|另行商定|另签|互不支付|不收取任何 + 付款|支付|价款|费用 + !日内|元
 
   breach_liability:
     title: { en: the clause on liability for breach, zh: 违约责任条款 }
     headings:
-      - 违约|赔偿|罚则|救济|责任限制|责任承担|法律责任|后果|索赔|处罚 + !不可抗力|争议
+      - 违约|赔偿|罚则|救济|责任限制|责任承担|法律责任|合同责任|经济责任|的责任|后果|索赔|处罚|违反|迟付|迟交|迟延|逾期|奖罚|赔付 + !不可抗力|争议|方的责任|人的责任|双方|保险
       - indemn|liabilit|damages|remed|penalt|hold harmless|injuncti|equitable relief|specific performance|breach|attorneys' fees|attorney's fees|attorney fees + !insurance|terminat|cumulative|waiver of breach|assum
     topic:
       - 违约|赔|责任|罚|滞纳金|利息|损失|承担|退还
       - indemn|liab|damages|remed|penalt|harmless|injuncti|equitable|loss|defend|compensat|attorney|specific performance
     wording:
       - 违约金|滞纳金|罚息|逾期利息|迟延利息 + 支付|偿付|承担|按|给付|加收|加付|计付|赔|扣
-      - 赔偿|赔付 + 损失|损害|责任 + 应|须|负责|承担|有权|由 + !保险|不可抗力|征收
-      - 承担违约责任|双倍返还
+      - 赔偿|赔付|赔给|照赔|包赔|赔还|价赔 + 应|须|负责|承担|有权|由|按|的, + !保险|不可抗力|征收|抵押
+      - 损失|损害 + 承担|负担|负责|补偿|补足 + 造成|导致|因此|致使|受到|遭受|过错|不履行 + !保险|不可抗力|征收|各自|自行
+      - 扣除|扣减|扣款|扣罚|罚款|处以 + 每迟|每晚|每延|每逾|每超|每少|每缺|每发现|每次|不合格|未达
+      - 承担违约责任|双倍返还|视为违约|构成违约|照价赔|全额赔|双倍赔 + !不可抗力
+      - 逾期|迟延|延迟|延误|拖欠|所欠|仍未|未按|未能|不按|擅自|违反|每迟|每逾 + 利息|占用费|罚款|扣减|扣除|扣罚|赔|补偿金 + 按|支付|计付|承担|加收|应|有权 + !保险|不可抗力|不计
+      - defend + claim|action|suit + agrees to|shall|will + !means$
+      - incur any liability|claim for compensation|disclaims all|breaching party shall|defaulting party shall
+      - fails to|fail to|failure to|does not|not paid + shall refund|shall return all|will revert|shall revert|shall forfeit|shall be liable
       - indemnify|hold harmless|save harmless|harmless from|harmless against
       - liable|liability|responsible + consequential|incidental|indirect|punitive|lost profits|loss of profit|in no event|shall not exceed|limited to the|be limited|not be liable|aggregate liability|have no liability|any damages|any loss + !insurance|force majeure|beyond its
       - liquidated damages|sole remedy|exclusive remedy|sole and exclusive remedy|exclusive liability|injunctive|specific performance|equitable relief + !arbitra
@@ -44,16 +54,17 @@ clauses:
     title: { en: the dispute resolution clause, zh: 争议解决条款 }
     headings:
       - 争议|纠纷|仲裁|管辖|分歧|诉讼
-      - dispute|arbitrat|jurisdiction|venue$|forum|mediat|jury + !invoice|payment|disputed|audit
+      - dispute|arbitrat|jurisdiction|venue$|forum|mediat + !invoice|payment|disputed|audit|customer|third part
     topic:
       - 协商|仲裁|法院|诉讼|调解|起诉
-      - arbitra|court|mediat|venue$|dispute|jurisdiction of|jury
+      - arbitra|court|mediat|venue$|dispute|jurisdiction of
     wording:
-      - 争议|纠纷|分歧|协商不成|协商未果 + 仲裁|法院|诉讼|起诉|调解|协商解决 + !送达|劳动争议|不存在|第三方|第三人|律师费
-      - 法院|仲裁委员会|仲裁中心|仲裁院 + 管辖|起诉|提起诉讼|申请仲裁|提交|裁决 + !送达|破产
-      - arbitrat + dispute|controvers|binding|shall be settled|shall be resolved|rules of|shall be held|shall be conducted|apply for + !pending|threatened|means$|indemn|prevailing
+      - 争议|纠纷|分歧|争执|争端|协商不成|协商未果|意见不一|无果 + 仲裁|法院|诉讼|起诉|调解|协商解决|协商处理|磋商|商谈 + !送达|劳动争议|不存在|第三方|第三人|律师费
+      - 法院|仲裁委员会|仲裁中心|仲裁院 + 管辖|起诉|诉讼|诉至|诉诸|申请仲裁|会仲裁|提交|提请|交由|裁决|审理|解决|裁判|裁断|打官司|不成|纠纷|争议 + !送达|破产|查封|冻结|调取|不存在
+      - arbitrat + dispute|controvers|binding|shall be settled|shall be resolved|rules of|shall be held|shall be conducted|apply for|settled through|settled by|resolved by|referred to|submitted to + !pending|threatened|means$|indemn|prevailing
       - court|venue$ + exclusive jurisdiction|personal jurisdiction|submit to|submits to|consent to|consents to|attorn$|attorned|attorns|be brought|exclusive venue|venue for|venue shall|proper venue|jurisdiction and venue|competent court|legal action to|be litigated|have jurisdiction|to the jurisdiction + !bankrupt|disclos|invalid|unenforceable|means$|infring
-      - dispute|controvers + mediat|good faith negotiat|negotiate in good faith|amicabl|attempt to resolve|friendly + !invoice|means$
+      - place of jurisdiction|exclusive forum
+      - dispute|controvers|litigation + mediat|good faith negotiat|negotiate in good faith|amicabl|attempt to resolve|friendly + !invoice|means$
 
   termination:
     title: { en: the termination clause, zh: 合同解除与终止条款 }
@@ -65,7 +76,7 @@ clauses:
       - terminat|cancel
     wording:
       - 解除合同|解除本|终止合同|终止本|解除协议|终止协议|单方解除|提前解除|提前终止|解约 + 有权|可
-      - may terminate|right to terminate|entitled to terminate|may be terminated|may cancel|may immediately terminate|option to terminate|elect to terminate|can terminate|can cancel|automatically terminate|terminate automatically|automatically be terminated|be automatically terminated|terminate this agreement|terminate the agreement|terminate this contract|terminable|cancellable|be terminated by|until terminated by|only be terminated|immediately terminate|terminate immediately + !means$
+      - may terminate|right to terminate|entitled to terminate|may be terminated|may cancel|may immediately terminate|option to terminate|elect to terminate|can terminate|can cancel|automatically terminate|terminate automatically|automatically be terminated|be automatically terminated|terminate this agreement|terminate the agreement|terminate this contract|terminable|cancellable|be terminated by|until terminated by|only be terminated|immediately terminate|terminate immediately|agreement shall be terminated|discretion, terminate + !means$
 
   confidentiality:
     title: { en: the confidentiality clause, zh: 保密条款 }
@@ -78,7 +89,7 @@ clauses:
     wording:
       - 保密|商业秘密|秘密 + 不得|义务|应|负有|保守
       - 不得 + 泄露|透露|披露|泄漏
-      - in confidence|in strict confidence|in the strictest confidence|keep confidential|kept confidential|strictly confidential|treat confidentially|remain confidential|remains confidential|maintain the confidentiality|as confidential|protect the confidentiality + shall|will|agree|must + !means$
+      - in confidence|trust and confidence|hold confidential|in strict confidence|in the strictest confidence|keep confidential|kept confidential|strictly confidential|treat confidentially|remain confidential|remains confidential|maintain the confidentiality|as confidential|protect the confidentiality + shall|will|agree|must + !means$
       - not disclose|not to disclose|not divulge|not be disclosed|not allowed to disclose|neither party shall disclose|neither party will disclose|not use or disclose|not reveal|not, directly or indirectly, disclose + information|confidential|secret|terms|third part
     unless:
       - confidential treatment|filed separately|has been omitted|have been omitted|been redacted|been excluded + !shall|will$

@@ -11,9 +11,9 @@ input:
       anyOf: [{ type: string }, { type: object, required: [$blob] }]
     notes: { type: boolean, default: true, description: Whether the highlighted copy carries the findings as notes. }
     expect_document: { type: boolean }
-    max_file_bytes: { type: integer, minimum: 1 }
+    max_file_bytes: { type: integer, minimum: 0 }
     ocr: { type: boolean }
-    ocr_engine: { type: string }
+    ocr_engine: { type: [string, "null"] }
 output:
   type: object
   required: [status, clauses, fields, findings, review_reasons, degraded]

@@ -40,7 +40,7 @@ impl Skill for ClauseExtract {
 
 pub fn extract(reading: &Reading, playbook: &Playbook) -> Extracted {
     let found = Found::all(reading);
-    let (profile, mut fields) = (profile::profile(&found), rank::fields(&found, &playbook.source.calibration));
+    let (profile, mut fields) = (profile::profile(&found), rank::fields(&found, &playbook.calibration()));
     if profile.kind == profile::NOT_A_CONTRACT {
         fields.clear();
     }

@@ -3,18 +3,22 @@
 use std::ops::Range;
 
 use super::{Place, State};
+use crate::fields::profile;
 use crate::playbook::matcher::Hits;
 use crate::playbook::{Playbook, Type};
-use crate::reading::{Language, Part, Reading};
+use crate::reading::{Language, Part, Reading, Span};
 
 /// A paragraph of up to this many bytes is taken whole with the sentence that matched.
 const SHORT_PARAGRAPH: usize = 700;
+const LONGEST_LABEL: usize = 24;
 const LONGEST_LIST: usize = 14;
 
 /// What one sentence shows of one type.
 #[derive(Clone, Copy, Default)]
 struct Signs {
     heading: bool,
+    /// One of its cells is such a heading, as in a form.
+    cell: bool,
     topic: bool,
     wording: bool,
     unless: bool,
@@ -24,12 +28,18 @@ pub struct Scan<'a> {
     reading: &'a Reading,
     /// By type, then by sentence.
     signs: Vec<Vec<Signs>>,
+    /// "Confidentiality Agreement" heads the document, not a clause.
+    title: Option<Span>,
 }
 
 impl<'a> Scan<'a> {
-    /// Only sentences in the `wanted` languages are looked at.
-    pub fn new(reading: &'a Reading, playbook: &Playbook, wanted: impl Fn(Language) -> bool) -> Self {
-        let mut signs = vec![vec![Signs::default(); reading.sentences.len()]; playbook.types.len()];
+    pub fn new(reading: &'a Reading, playbook: &Playbook) -> Self {
+        let wanted = |language| playbook.matcher.has_phrases(language);
+        let is_needed = reading.sentences.iter().any(|sentence| wanted(sentence.language));
+        let blank = |kind: &Type| {
+            vec![Signs::default(); if is_needed && kind.is_worded() { reading.sentences.len() } else { 0 }]
+        };
+        let mut signs: Vec<_> = playbook.types.iter().map(blank).collect();
         let worded: Vec<_> = playbook.types.iter().enumerate().filter(|(_, kind)| kind.is_worded()).collect();
         let mut hits = Hits::default();
         for passage in reading.passages().filter(|passage| wanted(passage.language())) {
@@ -39,7 +49,14 @@ impl<'a> Scan<'a> {
                 let (wording, unless) = (kind.wording.passes(&hits), kind.unless.passes(&hits));
                 let topic = wording || kind.topic.passes(&hits) || kind.topic.is_empty();
                 signs[*index][passage.index] =
-                    Signs { heading: false, topic: topic && !unless, wording: wording && !unless, unless };
+                    Signs { topic: topic && !unless, wording: wording && !unless, unless, ..Signs::default() };
+            }
+            let words = &reading.lower[sentence.words..sentence.span.end];
+            for cell in words.split('\t').filter(|cell| cell.len() <= LONGEST_LABEL && cell.len() < words.len()) {
+                playbook.matcher.scan(cell, sentence.language, &mut hits);
+                worded
+                    .iter()
+                    .for_each(|(index, kind)| signs[*index][passage.index].cell |= kind.headings.passes(&hits));
             }
         }
         for section in &reading.sections {
@@ -52,7 +69,7 @@ impl<'a> Scan<'a> {
                 signs[*index][first].heading = kind.headings.passes(&hits) && !kind.unless.passes(&hits);
             }
         }
-        Self { reading, signs }
+        Self { reading, signs, title: profile::title(reading).filter(|_| is_needed) }
     }
 
     /// Raises the `confidence` of each sentence of the type, and returns the headings that have nothing under them.
@@ -64,14 +81,10 @@ impl<'a> Scan<'a> {
             }
         };
         let mut empty = Vec::new();
-        let title = crate::fields::profile::title(reading);
-        for (number, section) in reading.sections.iter().enumerate() {
+        for (number, section) in reading.sections.iter().enumerate().filter(|_| !signs.is_empty()) {
             let first = &reading.sentences[section.sentences.start];
-            let is_title = title.as_ref().is_some_and(|title| first.span.contains(&title.start));
-            if !signs[section.sentences.start].heading
-                || is_title
-                || matches!(first.part, Part::Preface | Part::Signature)
-            {
+            let is_title = self.title.as_ref().is_some_and(|title| first.span.contains(&title.start));
+            if !signs[section.sentences.start].heading || is_title || first.part == Part::Preface {
                 continue;
             }
             if let Some(state) = self.emptiness(&section.sentences) {
@@ -104,6 +117,11 @@ impl<'a> Scan<'a> {
             let support = signs[around.clone()].iter().filter(|sign| sign.topic).count();
             raise(around, if support > 1 { 0.88 } else { 0.8 });
         }
+        let labels =
+            signs.iter().enumerate().filter(|(at, sign)| sign.cell && reading.sentences[*at].language == Language::Zh);
+        empty.extend(
+            labels.take(1).map(|(at, _)| Place::new(&kind.name, State::Blank, reading.passage(at).span(), reading)),
+        );
         empty
     }
 

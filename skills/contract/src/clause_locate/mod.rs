@@ -1,15 +1,21 @@
 //! `clause-locate`: builds a contract's outline and finds a playbook's clauses in it.
 
+mod by_example;
+mod by_field;
 mod by_wording;
 #[cfg(test)]
 mod tests;
+
+use std::cell::LazyCell;
 
 use serde::{Deserialize, Serialize};
 use skillmesh_document::model::Region;
 use skillmesh_sdk::{Blob, Call, Failure, Skill};
 
+use crate::fields::Found;
+use crate::model::NOT;
 use crate::playbook::{Choice, Playbook};
-use crate::reading::{Language, Part, Reading, Span};
+use crate::reading::{Language, OF_ANNEX, Part, Reading, Span};
 
 pub struct ClauseLocate;
 
@@ -57,6 +63,8 @@ pub struct Place {
 pub enum State {
     Found,
     InAnnex,
+    /// In an annex that the contract does not make its own.
+    AnnexOnly,
     /// A heading that says 无 or "Not applicable".
     Excluded,
     /// A heading with nothing under it.
@@ -102,15 +110,49 @@ impl Skill for ClauseLocate {
 
 /// In the order of the document.
 pub fn locate(reading: &Reading, playbook: &Playbook) -> Vec<Place> {
-    let scan = by_wording::Scan::new(reading, playbook, |_| true);
+    let scan = by_wording::Scan::new(reading, playbook);
+    let (terms, basics) = (LazyCell::new(|| by_example::Index::new(reading)), LazyCell::new(|| Found::basics(reading)));
+    let predictions = playbook.models.iter().flat_map(|model| model.classes.iter().zip(model.predict(reading)));
+    let predictions: Vec<_> = predictions.collect();
     let mut places = Vec::new();
     for (index, kind) in playbook.types.iter().enumerate() {
         let mut confidence = vec![0.0; reading.sentences.len()];
         places.extend(scan.mark(index, kind, &mut confidence));
-        let found = runs(reading, &kind.name, &confidence);
-        let nearest = scan.nearest(index).filter(|_| found.is_empty());
+        let mut nearest = scan.nearest(index);
+        if !kind.source.examples.is_empty() {
+            let similarities = terms.similarities(reading, &kind.source.examples);
+            nearest = by_example::mark(&similarities, kind.source.similarity, &mut confidence).or(nearest);
+        }
+        for (class, prediction) in &predictions {
+            if class.name == kind.name {
+                prediction.sentences.iter().for_each(|(at, chance)| confidence[*at] = chance.max(confidence[*at]));
+                nearest = prediction.likeliest.or(nearest);
+            } else if class.name.strip_prefix(NOT) == Some(&kind.name) {
+                prediction.sentences.iter().for_each(|(at, _)| confidence[*at] = 0.0);
+            }
+        }
+        let mut found = runs(reading, &kind.name, &confidence);
+        if let Some(field) = &kind.source.field {
+            let place = |span| Place {
+                confidence: by_field::CONFIDENCE,
+                ..Place::new(&kind.name, State::Found, span, reading)
+            };
+            let mut values: Vec<Place> = by_field::spans(&basics, field).into_iter().map(place).collect();
+            let overlap = |a: &Place, b: &Place| a.span.start < b.span.end && b.span.start < a.span.end;
+            // Beside the value itself, only a sentence that is plainly about it is worth quoting.
+            found.retain(|sentence| values.is_empty() || sentence.confidence >= 0.3);
+            values.retain(|value| !found.iter().any(|sentence| overlap(sentence, value)));
+            found.extend(values);
+        }
+        let nearest = nearest.filter(|_| found.is_empty());
         places.extend(nearest.map(|at| Place::new(&kind.name, State::Nearest, reading.passage(at).span(), reading)));
         places.extend(found);
+    }
+    if places.iter().any(|place| place.state == State::InAnnex) && !reading.adopts_annexes() {
+        places
+            .iter_mut()
+            .filter(|place| place.state == State::InAnnex)
+            .for_each(|place| place.state = State::AnnexOnly);
     }
     places.sort_by_key(|place| place.span.start);
     places
@@ -137,7 +179,7 @@ pub fn clauses(reading: &Reading, places: &[Place]) -> Vec<Clause> {
         let passage = reading.passage_at(place.span.start);
         let title = passage.and_then(|passage| passage.sections().find_map(|section| reading.title(section)));
         Clause {
-            kind: place.kind.clone(),
+            kind: [if place.state == State::AnnexOnly { OF_ANNEX } else { "" }, &place.kind].concat(),
             heading: title.map(|title| reading.text.quote(&title)),
             text: reading.text.quote(&place.span),
             confidence: place.confidence,
@@ -145,7 +187,7 @@ pub fn clauses(reading: &Reading, places: &[Place]) -> Vec<Clause> {
             regions: reading.text.regions(&place.span),
         }
     };
-    places.iter().filter(|place| place.is_clause()).map(clause).collect()
+    places.iter().filter(|place| place.is_clause() || place.state == State::AnnexOnly).map(clause).collect()
 }
 
 /// Each section by its number and heading, and each other part by its first words.

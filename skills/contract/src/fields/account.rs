@@ -10,7 +10,7 @@ pub fn find(found: &mut Found) {
     let labels: Vec<(Passage, Span)> = found
         .mentioning("bank_account")
         .into_iter()
-        .flat_map(|passage| passage.all("bank_account").map(move |label| (passage, label)))
+        .flat_map(|passage| labels(passage).into_iter().map(move |label| (passage, label)))
         .take(200)
         .collect();
     let number =
@@ -44,6 +44,18 @@ pub fn find(found: &mut Found) {
     }
 }
 
+/// What stands before each account: its label, or nothing if it is a long number in a sentence about an account.
+fn labels(passage: Passage) -> Vec<Span> {
+    let mut labels: Vec<Span> = passage.all("bank_account.label").collect();
+    let is_labelled = |at: &Span| labels.iter().any(|label| label.end <= at.start && at.start <= label.end + 3);
+    let bare = passage
+        .all("bank_account.bare")
+        .filter(|at| !is_labelled(at) && !passage.has_in("bank_account.other", &passage.before(at)));
+    labels.extend(bare.map(|at| at.start..at.start).collect::<Vec<_>>());
+    labels.sort_by_key(|label| label.start);
+    labels
+}
+
 /// The party named last before the account. Two accounts with no name between them stand side by side, and belong
 /// to the two parties named last, in their order.
 fn holder(found: &Found, labels: &[(Passage, Span)], index: usize) -> Option<usize> {
@@ -55,12 +67,14 @@ fn holder(found: &Found, labels: &[(Passage, Span)], index: usize) -> Option<usi
     };
     let is_right = index.checked_sub(1).is_some_and(are_paired);
     let end = labels[index].1.start;
-    let mut named: Vec<usize> = Vec::new();
-    let window = reading.lower.floor_char_boundary(end.saturating_sub(REACH))..end;
-    named.extend(parties.mentions(reading, &window).into_iter().map(|(_, party)| party));
-    named.dedup();
-    let last = named.pop();
-    if !is_right && are_paired(index) { named.pop().or(last) } else { last }
+    let mut named = parties.mentions(reading, &(reading.lower.floor_char_boundary(end.saturating_sub(REACH))..end));
+    let (at, last) = named.pop()?;
+    // In "甲方应将货款汇入以下账户", the party that is named is the one that pays.
+    if labels[index].0.has_in("bank_account.paid_into", &(at.end..end)) {
+        return parties.other(last);
+    }
+    let before = named.into_iter().map(|(_, party)| party).rfind(|party| *party != last);
+    before.filter(|_| !is_right && are_paired(index)).or(Some(last))
 }
 
 fn iban_checks(iban: &str) -> bool {

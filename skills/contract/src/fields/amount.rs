@@ -1,13 +1,14 @@
 //! The contract's total.
 
 use super::Found;
-use crate::values::money;
+use crate::reading::Passage;
+use crate::values::money::{self, Money};
+use crate::values::number::Twice;
 
 pub fn find(found: &mut Found) {
-    let (payer, payee) = (found.parties.payer, found.parties.payee);
-    let (payer, payee) = (found.parties.name(found.reading, payer), found.parties.name(found.reading, payee));
     for passage in found.mentioning("contract_amount") {
         let mut sums = money::all(passage);
+        sums.extend(sums.is_empty().then(|| in_cell(passage)).flatten());
         if sums.is_empty() {
             found.note_gap(passage, "contract_amount", "contract_amount.gap");
         }
@@ -18,7 +19,23 @@ pub fn find(found: &mut Found) {
             if candidate.evidence > 0.0 && is_written_twice {
                 candidate.evidence += 0.7;
             }
-            candidate.detail("payer", payer.clone()).detail("payee", payee.clone()).sound = !sum.amount.disagrees();
+            candidate.sound = !sum.amount.disagrees();
         }
     }
+}
+
+/// A table's total is often bare figures, whose unit stands in its own label or at the head of the table.
+fn in_cell(passage: Passage) -> Option<Money> {
+    let span = passage.all_in("contract_amount.figure", passage.find("contract_amount.cell")?).next()?;
+    let rows = std::iter::successors(Some(passage), |row| row.previous()).take(30);
+    let unit = rows
+        .take_while(|row| row.reading.lower[row.span()].contains(['\t', ':']))
+        .find_map(|row| row.all("money.unit").last())?;
+    let scale = if passage.reading.lower[unit.clone()].contains('万') { 1e4 } else { 1.0 };
+    let figures = Twice::parse(passage.reading.chosen(&span)).figures.map(|figures| figures * scale);
+    Some(Money {
+        currency: passage.label("currency", &unit).unwrap_or("CNY"),
+        amount: Twice { words: None, figures },
+        span,
+    })
 }

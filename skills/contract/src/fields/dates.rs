@@ -14,7 +14,8 @@ pub fn find(found: &mut Found) {
         let start = passage.span().start;
         let is_opening = start < preamble + 500 && start < 3 * OPENING || start < 600;
         let is_last = passage.index + 4 >= reading.sentences.len() && passage.part() != Part::Annex;
-        let is_signature = passage.part() == Part::Signature || is_last && passage.span().len() < 120;
+        let is_signature = passage.part() == Part::Signature
+            || (is_last || passage.has("date.signed") && passage.part() != Part::Annex) && passage.span().len() < 120;
         if !is_opening && !is_signature && !passage.has("date.about") {
             continue;
         }
@@ -22,17 +23,18 @@ pub fn find(found: &mut Found) {
             let value = dated.date.to_string();
             let doubt = if dated.ambiguous { -1.0 } else { 0.0 };
             let place = match passage.language() {
-                _ if is_signature => 2.8,
+                Language::Zh if is_signature => 2.8,
                 Language::Zh if is_opening => 0.5,
                 _ if is_opening => 1.6 + f32::from(passage.span().end > preamble),
-                _ => -2.0,
+                _ if is_signature => 1.2,
+                _ => -2.6,
             };
             for (name, extra) in
                 [("effective_date", f32::from(is_opening)), ("expiration_date", 0.0), ("agreement_date", place)]
             {
                 found.offer(passage, name, value.clone(), &dated.span, extra + doubt).sound = !dated.ambiguous;
             }
-            if is_signature {
+            if is_signature && !is_opening {
                 keep_latest(&mut found.candidates, &mut latest_signature);
             }
         }
@@ -42,8 +44,9 @@ pub fn find(found: &mut Found) {
     }
     // A date left blank in the preamble is not made good by another that happens to stand near it.
     if found.remarks.iter().any(|remark| remark.about == "agreement_date") {
-        found.candidates.iter_mut().filter(|c| c.name == "agreement_date").for_each(|c| c.evidence -= 1.5);
+        found.candidates.iter_mut().filter(|c| c.name == "agreement_date").for_each(|c| c.evidence -= 2.5);
     }
+    made_when_effective(found);
     effective_on_signing(found);
 }
 
@@ -58,6 +61,20 @@ fn keep_latest(candidates: &mut [Candidate], latest: &mut Option<usize>) {
         std::cmp::Ordering::Greater => (candidates[before].evidence, *latest) = (0.0, Some(newest)),
         std::cmp::Ordering::Less => candidates[newest].evidence = 0.0,
         std::cmp::Ordering::Equal => {}
+    }
+}
+
+/// An English contract often has no date but its "Effective Date", and is signed "as of" it.
+fn made_when_effective(found: &mut Found) {
+    let is_undated =
+        found.best("agreement_date").is_none() && !found.remarks.iter().any(|remark| remark.about == "agreement_date");
+    if let Some(effective) =
+        found.best("effective_date").filter(|_| is_undated && found.reading.language == Language::En)
+    {
+        let mut derived =
+            Candidate { name: "agreement_date", evidence: effective.evidence.min(0.5), ..effective.clone() };
+        derived.detail("derived", true).detail("derived_from", vec!["effective_date"]);
+        found.candidates.push(derived);
     }
 }
 

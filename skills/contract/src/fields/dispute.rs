@@ -2,6 +2,7 @@
 
 use super::{Found, RemarkKind, standing};
 use crate::reading::{Language, Passage, Span};
+use crate::vocabulary;
 
 /// Evidence at which a method is plainly agreed on.
 const PLAIN: f32 = 2.5;
@@ -9,7 +10,13 @@ const PLAIN: f32 = 2.5;
 pub fn find(found: &mut Found) {
     let mut agreed: Vec<(&str, Passage, f32)> = Vec::new();
     for passage in found.mentioning("dispute") {
-        for method in ["arbitration", "litigation"] {
+        let is_unfilled = passage.has("arbitration.blank");
+        if is_unfilled {
+            found.remark("dispute_forum", RemarkKind::Blank, passage.span(), None);
+        }
+        for method in
+            ["arbitration", "litigation"].into_iter().filter(|method| *method != "arbitration" || !is_unfilled)
+        {
             let weighed = passage.all(method).take(6).map(|at| (passage.weigh(method, &at), at));
             if let Some((evidence, at)) = weighed.min_by(|a, b| b.0.total_cmp(&a.0)) {
                 found.offer(passage, "dispute_method", method, &at, evidence);
@@ -36,7 +43,7 @@ pub fn find(found: &mut Found) {
     }
     let open = found.reading.open_choices.iter();
     let is_about_disputes = |span: &&Span| {
-        let pattern = crate::vocabulary::pattern(found.reading.language, "dispute");
+        let pattern = vocabulary::pattern(found.reading.language, "dispute");
         pattern.is_some_and(|regex| regex.is_match(found.reading.lower[(*span).clone()].as_bytes()))
     };
     if let Some(span) = open.clone().find(is_about_disputes) {
@@ -50,17 +57,40 @@ pub fn find(found: &mut Found) {
 }
 
 fn court(found: &mut Found, passage: Passage, evidence: f32) {
-    let nearby = [Some(passage), passage.next(), passage.previous()].into_iter().flatten();
-    let named = nearby.flat_map(|passage| passage.names_in("court", passage.span()).map(move |at| (passage, at)));
-    match named
-        .map(|(passage, at)| (passage, name_in(passage, at)))
-        .find(|(passage, at)| !passage.has_in("forum.unnamed", at))
-    {
+    let nearby = || [Some(passage), passage.next(), passage.previous()].into_iter().flatten();
+    let named = |pattern| {
+        let all = nearby().flat_map(|passage| passage.all(pattern).map(move |at| (passage, at)));
+        all.map(|(passage, at)| (passage, with_place_before(passage, name_in(passage, at))))
+            .find(|(passage, at)| is_named(*passage, at))
+    };
+    match named("court").or_else(|| named("court.venue")) {
         Some((passage, at)) => {
-            found.offer(passage, "dispute_forum", passage.reading.text.written(&at), &at, evidence);
+            _ = found.offer(passage, "dispute_forum", passage.reading.text.written(&at), &at, evidence)
         }
-        None => found.remark("dispute_forum", RemarkKind::Nearest, passage.span(), None),
+        None => unnamed(found, passage),
     }
+}
+
+fn unnamed(found: &mut Found, passage: Passage) {
+    let kind = if passage.has("redacted") { RemarkKind::Redacted } else { RemarkKind::Nearest };
+    found.remark("dispute_forum", kind, passage.span(), None);
+}
+
+/// "Santa Clara County" before "Superior Court".
+fn with_place_before(passage: Passage, court: Span) -> Span {
+    passage.names_in("court.place_before", passage.before(&court)).next().map_or(court.start, |place| place.start)
+        ..court.end
+}
+
+/// "The competent courts" names none. An English name has a capital that is not just "Court" or "State".
+fn is_named(passage: Passage, at: &Span) -> bool {
+    let generic = vocabulary::words(passage.language(), "forum_words");
+    let is_proper = |word: &str| {
+        word.starts_with(char::is_uppercase) && !generic.iter().any(|known| known.eq_ignore_ascii_case(word))
+    };
+    let mut words = passage.reading.text.plain[at.clone()].split(|letter: char| !letter.is_alphabetic());
+    !passage.has_in("forum.unnamed", at)
+        && (generic.is_empty() || words.any(is_proper) || passage.has_in("forum.described", at))
 }
 
 /// The institution and the seat, which may be a few sentences apart.
@@ -70,7 +100,7 @@ fn tribunal(found: &mut Found, passage: Passage, evidence: f32) {
     let nearby: Vec<Passage> = later.chain(earlier).filter(|passage| passage.has("arbitration")).collect();
     let first = |pattern| {
         let named = nearby.iter().flat_map(|p| p.names_in(pattern, p.span()).map(|at| (*p, name_in(*p, at))));
-        named.into_iter().find(|(passage, at)| !passage.has_in("forum.unnamed", at))
+        named.into_iter().find(|(passage, at)| is_named(*passage, at))
     };
     let (institution, seat) = (first("tribunal"), first("tribunal.seat"));
     let seat = seat
@@ -78,7 +108,7 @@ fn tribunal(found: &mut Found, passage: Passage, evidence: f32) {
     let written = |named: &Option<(Passage, Span)>| named.as_ref().map(|(_, at)| found.reading.text.written(at));
     let (name, place) = (written(&institution), written(&seat));
     let Some((holder, at)) = institution.or(seat.clone()) else {
-        return found.remark("dispute_forum", RemarkKind::Nearest, passage.span(), None);
+        return unnamed(found, passage);
     };
     let value = [name.clone(), place.clone()].into_iter().flatten().collect::<Vec<_>>().join(", ");
     let candidate = found.offer(holder, "dispute_forum", value, &at, evidence);
@@ -88,9 +118,10 @@ fn tribunal(found: &mut Found, passage: Passage, evidence: f32) {
     candidate.detail("institution", name).detail("seat", place);
 }
 
-/// Drops the words that lead up to a name, such as 提交 or "held in".
+/// Drops the words that lead up to a name, such as 提交 or "held in", and those that follow it.
 fn name_in(passage: Passage, at: Span) -> Span {
     let start = passage.all_in("forum.lead", at.clone()).next().map_or(at.start, |lead| lead.end);
-    let words = passage.reading.lower[start..at.end].trim_end_matches([' ', ',', '.', '_']);
+    let end = passage.all_in("forum.end", start..at.end).next().map_or(at.end, |stop| stop.start);
+    let words = passage.reading.lower[start..end].trim_end_matches([' ', ',', '.', '_']);
     start + words.len() - words.trim_start_matches([' ', '_']).len()..start + words.len()
 }

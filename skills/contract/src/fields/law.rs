@@ -15,7 +15,7 @@ pub fn find(found: &mut Found) {
             places.extend(named.filter_map(|at| passage.names_in("governing_law.name", at).next()).take(1));
         }
         for at in places {
-            found.offer(passage, "governing_law", name(passage, &at), &at, if is_known { 0.0 } else { -2.5 });
+            found.offer(passage, "governing_law", name(passage, &at), &at, if is_known { 0.0 } else { -1.2 });
         }
         found.note_gap(passage, "governing_law", "governing_law.gap");
     }

@@ -48,6 +48,8 @@ pub const NAMES: &[&str] = &[
     "termination_notice_days",
 ];
 
+/// The fields that say who owes whom.
+const OWED: [&str; 4] = ["contract_amount", "payment_due_days", "instalment", "late_interest"];
 /// Sentences that are weighed for one field. Only a degenerate file has more.
 const MOST_PASSAGES: usize = 3000;
 
@@ -127,6 +129,12 @@ impl<'a> Found<'a> {
             consistency::find,
         ];
         finders.iter().for_each(|find| find(&mut found));
+        let [payer, payee] = [found.parties.payer, found.parties.payee].map(|party| found.parties.name(reading, party));
+        for owed in
+            found.candidates.iter_mut().filter(|candidate| candidate.evidence > 0.0 && OWED.contains(&candidate.name))
+        {
+            owed.detail("payer", payer.clone()).detail("payee", payee.clone());
+        }
         found
     }
 

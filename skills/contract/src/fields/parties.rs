@@ -14,6 +14,8 @@ pub struct Party {
     pub name: Option<Span>,
     /// 甲方, 买方, "Supplier".
     pub labels: Vec<Span>,
+    /// The brackets that give it its labels, and any "doing business as" after its name.
+    pub asides: Vec<Span>,
     pub role: Option<&'static str>,
     pub evidence: f32,
 }
@@ -29,7 +31,15 @@ pub struct Parties {
 
 impl Parties {
     pub fn find(reading: &Reading) -> Self {
-        let mut parties = if reading.language == Language::Zh { labelled(reading) } else { preamble::parties(reading) };
+        let mut parties = labelled(reading);
+        let is_complete = parties.list.iter().filter(|party| party.name.is_some()).count() >= 2;
+        if reading.language != Language::Zh {
+            let preamble = preamble::parties(reading);
+            let sure = preamble.list.iter().filter(|party| party.evidence > 4.0).count();
+            if !is_complete || sure >= 2 {
+                parties = preamble;
+            }
+        }
         for party in &mut parties.list {
             let role = |label: &Span| vocabulary::label(reading.language, "role", &reading.lower[label.clone()]);
             party.role = party.labels.iter().find_map(role);
@@ -105,8 +115,19 @@ impl Parties {
 fn labelled(reading: &Reading) -> Parties {
     let mut list: Vec<Party> = Vec::new();
     let is_near = |passage: &Passage| passage.span().start < OPENING || passage.part() == Part::Signature;
-    for passage in reading.passages().filter(is_near).filter(|passage| passage.part() != Part::Annex).take(400) {
-        let entries: Vec<Span> = passage.all("party.entry").collect();
+    for passage in reading.passages().filter(is_near).filter(|passage| passage.part() != Part::Annex).take(200) {
+        let entries: Vec<Span> =
+            passage.all("party.entry").filter(|_| passage.language() == reading.language).collect();
+        for called in passage.all("party.called").filter(|_| entries.is_empty() && reading.language == Language::Zh) {
+            let name = passage.all_in("party.name_before", passage.before(&called)).next();
+            let name = name.map(|name| {
+                passage.all_in("party.name_lead", name.clone()).next().map_or(name.start, |lead| lead.end)..name.end
+            });
+            let labels: Vec<Span> = passage.all_in("party.label", called).collect();
+            if !labels.is_empty() {
+                merge(&mut list, Party { name, labels, evidence: 3.0, ..Party::default() }, reading);
+            }
+        }
         for (index, entry) in entries.iter().enumerate() {
             let limit = entries.get(index + 1).map_or(passage.span().end, |next| next.start);
             let start = limit - reading.lower[entry.end..limit].trim_start_matches([' ', '\t', '_']).len();
@@ -117,8 +138,12 @@ fn labelled(reading: &Reading) -> Parties {
             let called = passage.all_in("party.called", end..limit).next();
             let labels =
                 [Some(entry.clone()), called].into_iter().flatten().flat_map(|at| passage.all_in("party.label", at));
-            let party =
-                Party { name, labels: labels.collect(), role: None, evidence: if is_organisation { 4.0 } else { 2.6 } };
+            let party = Party {
+                name,
+                labels: labels.collect(),
+                evidence: if is_organisation { 4.0 } else { 2.6 },
+                ..Party::default()
+            };
             merge(&mut list, party, reading);
         }
     }

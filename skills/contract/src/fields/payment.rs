@@ -69,15 +69,16 @@ fn late_interest(found: &mut Found, passage: Passage) {
             .map_or(100.0, |m| m.1);
         let candidate =
             found.offer(passage, "late_interest", value, &rate.span, if per.is_some() { 0.0 } else { -1.6 });
-        candidate.sound = !rate.percent.disagrees() && rate.value() <= most;
+        candidate.sound = !rate.percent.disagrees()
+            && rate.value() <= most
+            && !passage.reading.lower[..rate.span.start].ends_with('/');
     }
     if floating.is_none() && rates.is_empty() {
-        match passage.find("late_interest.legal") {
-            Some(at) => drop(
-                found
-                    .offer(passage, "late_interest", passage.reading.text.written(&at), &at, -1.5)
-                    .detail("floating", true),
-            ),
+        match passage.find("late_interest.legal").filter(|_| !passage.has("late_interest.gap")) {
+            Some(at) => {
+                let written = passage.reading.text.written(&at);
+                found.offer(passage, "late_interest", written, &at, -1.5).detail("floating", true);
+            }
             None => found.note_gap(passage, "late_interest", "late_interest.gap"),
         }
     }

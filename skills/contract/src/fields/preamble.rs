@@ -8,7 +8,20 @@ const LONGEST: usize = 2600;
 pub fn parties(reading: &Reading) -> Parties {
     let opening = || reading.passages().take_while(|passage| passage.span().start < 3 * OPENING);
     let defines_party = |passage: &Passage| !definitions(*passage, passage.span()).is_empty();
-    let start = opening().find(defines_party).or_else(|| opening().find(|passage| passage.has("preamble.between")));
+    let names_company =
+        |passage: &Passage| passage.names_in("preamble.any_organisation", passage.span()).next().is_some();
+    let is_sentence = |passage: &Passage| passage.span().len() > 70 && passage.has("preamble.between");
+    let start = opening().filter(|passage| passage.has("preamble.sign")).find(|passage| {
+        let is_near = || passage.span().start < OPENING / 3;
+        let is_led =
+            || passage.has("preamble.between") || passage.previous().is_some_and(|line| line.has("preamble.between"));
+        defines_party(passage) && (is_led() || names_company(passage) && is_near())
+            || is_sentence(passage) && names_company(passage) && passage.has("preamble.made")
+    });
+    let early = || opening().take_while(|passage| passage.span().start < OPENING / 3);
+    let start = start
+        .or_else(|| early().find(defines_party))
+        .or_else(|| early().find(|passage| passage.has("preamble.between")));
     let Some(defining) = start.or_else(|| opening().next()) else { return Parties::default() };
     // The names may stand on lines of their own, after a line that says "between".
     let earlier = std::iter::successors(Some(defining), |passage| passage.previous()).take(9);
@@ -41,14 +54,15 @@ fn definitions(passage: Passage, span: Span) -> Vec<(Span, Vec<Span>)> {
     let definition = |brackets: Span| {
         let quoted = passage.names_in("preamble.quoted", brackets.clone()).map(|at| at.start + 1..at.end - 1);
         let mut labels: Vec<Span> = quoted.collect();
-        if labels.is_empty() && passage.has_in("preamble.hereinafter", &brackets) {
+        let is_inside_name = passage.has_in("preamble.name_goes_on", &(brackets.end..span.end));
+        if labels.is_empty() && passage.has_in("preamble.hereinafter", &brackets) && !is_inside_name {
             labels.extend(passage.names_in("preamble.unquoted", brackets.clone()).last());
         }
         let mut labels: Vec<Span> = labels.into_iter().map(|label| trimmed(passage.reading, label, " ,.;")).collect();
         labels.retain(|label| label.len() > 1 && !passage.has_in("preamble.not_party", label));
         (!labels.is_empty()).then_some((brackets, labels))
     };
-    passage.all_in("preamble.brackets", span).filter_map(definition).collect()
+    passage.all_in("preamble.brackets", span.clone()).filter_map(definition).collect()
 }
 
 fn trimmed(reading: &Reading, span: Span, marks: &str) -> Span {
@@ -91,7 +105,9 @@ fn read(passage: Passage, span: Span) -> Vec<Party> {
             let name = trimmed(reading, name.clone(), if *is_organisation { " ," } else { " ,." });
             let letters = |name: &Span| fold::letters(&reading.lower[name.clone()]);
             list.retain(|known| !known.labels.is_empty() || known.name.as_ref().map(letters) != Some(letters(&name)));
+            let asides = passage.all_in("preamble.trading_as", name.end..stretch.end.max(name.end)).take(1).collect();
             list.push(Party {
+                asides,
                 name: Some(name),
                 evidence: 1.5 + 1.5 * f32::from(*is_organisation),
                 ..Party::default()
@@ -102,6 +118,7 @@ fn read(passage: Passage, span: Span) -> Vec<Party> {
         }
         if let Some(last) = list.last_mut().filter(|_| !labels.is_empty()) {
             (last.labels, last.evidence) = (labels, last.evidence + 1.2);
+            last.asides.push(brackets);
         }
     }
     list.truncate(MOST);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parties::OPENING;
 use super::{Found, RemarkKind};
-use crate::batch::fingerprint;
+use crate::batch::fingerprint::Fingerprint;
 use crate::reading::{Language, Part, Passage, Quote, Reading, Span};
 use crate::values::date;
 use crate::vocabulary;
@@ -63,7 +63,17 @@ pub fn title(reading: &Reading) -> Option<Span> {
         let start = passage.all_in("title.lead", at.clone()).next().map_or(at.start, |lead| lead.end);
         Some((passage.weigh("title", &at) - place as f32 * 0.08, start..at.end))
     });
-    candidates.filter(|(evidence, _)| *evidence > -2.0).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, at)| at)
+    let (_, best) = candidates.filter(|(evidence, _)| *evidence > -2.0).min_by(|a, b| b.0.total_cmp(&a.0))?;
+    let passage = reading.passage_at(best.start)?;
+    let is_line_of_title =
+        |line: &Passage| line.names_in("title.line", line.span()).next().is_some() && !line.has("title.not_line");
+    if !is_line_of_title(&passage) {
+        return Some(best);
+    }
+    // A long title runs over several lines.
+    let above =
+        std::iter::successors(Some(passage), |line| line.previous()).take(3).take_while(is_line_of_title).last()?;
+    Some(above.span().start..passage.span().end.max(best.end))
 }
 
 pub fn profile(found: &Found) -> Profile {
@@ -80,7 +90,7 @@ pub fn profile(found: &Found) -> Profile {
         stage,
         stage_evidence: evidence.flatten().map(|span| reading.quote(&span)),
         base,
-        fingerprint: fingerprint::of(&reading.lower),
+        fingerprint: Fingerprint::of(&reading.lower).to_hex(),
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::calibration::{Calibration, Signals};
 use super::{Candidate, Found, NAMES};
-use crate::reading::Quote;
+use crate::reading::{OF_ANNEX, Quote};
 
 pub const CONFIRMED: f32 = 0.85;
 /// The most that a value can have when it fails its format check or OCR doubted it.
@@ -50,7 +50,8 @@ pub fn chosen<'a>(found: &'a Found, name: &str) -> Vec<(&'a Candidate, Signals)>
             break;
         }
         let is_repeat = chosen.iter().any(|(earlier, _)| earlier.value == candidate.value);
-        if !is_sequence && (is_repeat || !chosen.is_empty() && candidate.evidence < 2.0) {
+        let is_aside = !chosen.is_empty() && candidate.details.contains_key("annex");
+        if !is_sequence && (is_repeat || is_aside || !chosen.is_empty() && candidate.evidence < 2.0) {
             continue;
         }
         let rival = all.iter().filter(|other| most.is_none() && other.value != candidate.value);
@@ -66,6 +67,7 @@ pub fn chosen<'a>(found: &'a Found, name: &str) -> Vec<(&'a Candidate, Signals)>
 }
 
 pub fn fields(found: &Found, calibration: &Calibration) -> Vec<Field> {
+    let is_adopted = found.reading.adopts_annexes();
     let field = |(candidate, signals): (&Candidate, Signals)| {
         let mut confidence = calibration.confidence(candidate.name, signals);
         if let Some(sureness) = found.reading.text.doubt(&candidate.at) {
@@ -75,8 +77,9 @@ pub fn fields(found: &Found, calibration: &Calibration) -> Vec<Field> {
             confidence = confidence.min(UNSOUND);
         }
         let confidence = (confidence * 100.0).floor() / 100.0;
+        let prefix = if candidate.details.contains_key("annex") && !is_adopted { OF_ANNEX } else { "" };
         Field {
-            name: candidate.name.to_owned(),
+            name: [prefix, candidate.name].concat(),
             value: candidate.value.clone(),
             confidence,
             confirmed: confidence >= CONFIRMED,

@@ -44,8 +44,7 @@ pub fn find(found: &mut Found) {
     if found.best("expiration_date").is_none_or(|stated| stated.evidence < 2.0)
         && found.best("term").is_some_and(counts_from_start)
     {
-        let start = if found.best("effective_date").is_some() { "effective_date" } else { "agreement_date" };
-        derive(found, "expiration_date", [start, "term"], |date, term| {
+        derive(found, "expiration_date", ["effective_date", "term"], |date, term| {
             date.checked_add(length(term)?).ok()?.yesterday().ok()
         });
     }

@@ -15,7 +15,7 @@ use crate::fields::profile::{AMENDMENT, NOT_A_CONTRACT};
 use crate::fields::rank::Field;
 use crate::playbook::format::{Condition, Severity};
 use crate::playbook::{Choice, Playbook};
-use crate::reading::{Language, Quote, Reading, Span, fold};
+use crate::reading::{Language, OF_ANNEX, Quote, Reading, Span, fold};
 use messages::say;
 
 /// A finding quotes no more bytes than this. The clause itself has the rest.
@@ -59,6 +59,8 @@ pub struct Finding {
     pub advice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clause_type: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
     #[serde(flatten)]
     pub quote: Option<Quote>,
     /// Of something missing, the passage that came closest.
@@ -82,7 +84,13 @@ pub fn check(reading: &Reading, playbook: &Playbook, places: &[Place], extracted
     let case = Case { reading, playbook, places, extracted, language };
     let mut findings = case.findings();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    let unconfirmed = || extracted.fields.iter().filter(|field| !field.confirmed).map(|field| field.name.as_str());
+    let unconfirmed = || {
+        extracted
+            .fields
+            .iter()
+            .filter(|field| !field.confirmed && !field.name.starts_with(OF_ANNEX))
+            .map(|field| field.name.as_str())
+    };
     let reasons = [
         ("high_severity_finding", findings.iter().any(|finding| finding.severity == Severity::High)),
         ("unconfirmed_fields", unconfirmed().count() >= 2),
@@ -117,6 +125,7 @@ impl Case<'_> {
                 message,
                 advice: None,
                 clause_type: None,
+                field: None,
                 quote: None,
                 nearest: None,
             }

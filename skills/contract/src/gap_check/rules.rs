@@ -9,7 +9,7 @@ use crate::fields::rank::Field;
 use crate::playbook::format::{Check, Limit, Rule, Severity};
 use crate::playbook::matcher::{Hits, Matcher};
 use crate::playbook::quantity::Quantity;
-use crate::reading::{Quote, Span, fold};
+use crate::reading::{OF_ANNEX, Quote, Span, fold};
 
 const MOST_PER_RULE: usize = 10;
 
@@ -55,6 +55,7 @@ impl Trial<'_> {
             clause_type: [&rule.require_clause, &rule.forbid_clause, &rule.in_clause]
                 .into_iter()
                 .find_map(Clone::clone),
+            field: rule.require_field.clone().or(rule.field.clone()),
             quote,
             nearest: None,
         }
@@ -75,6 +76,15 @@ impl Trial<'_> {
             .then(|| Finding { nearest, ..self.finding(Kind::Missing, "missing", &[title], None) })
     }
 
+    fn but_in_annex(&self, absent: Finding, title: &str, in_annex: Option<Quote>) -> Finding {
+        match in_annex.filter(|_| absent.kind == Kind::Missing) {
+            Some(quote) => {
+                Finding { nearest: Some(quote), ..self.finding(Kind::Missing, "annex_only", &[title], None) }
+            }
+            None => absent,
+        }
+    }
+
     fn require_clause(&self, clause: &str) -> Option<Finding> {
         let title = self.case.clause_title(clause);
         let place = |state| self.case.place(clause, state);
@@ -88,7 +98,11 @@ impl Trial<'_> {
         ];
         let finding =
             stated.into_iter().find_map(|(state, kind, key)| Some(self.at(kind, key, &[&title], place(state)?)));
-        finding.or_else(|| self.absent(&title, Some(clause), place(State::Nearest)))
+        let in_annex = place(State::AnnexOnly).map(|span| self.case.quote(span));
+        finding.or_else(|| {
+            self.absent(&title, Some(clause), place(State::Nearest))
+                .map(|absent| self.but_in_annex(absent, &title, in_annex))
+        })
     }
 
     fn forbid_clause(&self, clause: &str) -> Vec<Finding> {
@@ -114,7 +128,9 @@ impl Trial<'_> {
             Some(RemarkKind::Blank) => (Kind::Blank, "blank"),
             _ => {
                 let clause = self.rule.in_clause.as_ref().and_then(|clause| self.case.clauses(clause).next());
-                return self.absent(&title, None, remark.map(|remark| &remark.span).or(clause));
+                let in_annex = self.case.fields(&format!("{OF_ANNEX}{name}")).next().map(|field| field.quote.clone());
+                let absent = self.absent(&title, None, remark.map(|remark| &remark.span).or(clause));
+                return absent.map(|absent| self.but_in_annex(absent, &title, in_annex));
             }
         };
         remark.map(|remark| self.at(kind, key, &[&title], &remark.span))

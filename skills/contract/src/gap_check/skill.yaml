@@ -32,6 +32,7 @@ output:
           message: { type: string }
           advice: { type: string }
           clause_type: { type: string }
+          field: { type: string }
           quote: { type: string }
           regions: { type: array }
           nearest: { type: object, required: [quote, regions] }

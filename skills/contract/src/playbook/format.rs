@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fields::calibration::Calibration;
 use crate::fields::profile::Stage;
 use crate::reading::Language;
 
@@ -20,11 +19,8 @@ pub struct Source {
     /// The language of findings. The contract's own, if none is named.
     pub findings_in: Option<Language>,
     pub we_are: Option<Side>,
-    /// The file that `playbook train` wrote, or the name of a built-in model.
-    pub model: Option<String>,
-    /// That file's bytes in Base64, which `load` puts in.
-    pub model_data: Option<String>,
-    pub calibration: Calibration,
+    /// Files that `playbook train` wrote, or the built-in model's name. `load` puts each file's bytes in its place.
+    pub models: Vec<String>,
     pub clauses: BTreeMap<String, ClauseType>,
     pub rules: BTreeMap<String, Rule>,
 }
@@ -199,17 +195,13 @@ impl Source {
             };
             base.rules.insert(name, rule);
         }
-        base.calibration.0.extend(self.calibration.0);
-        let (model, model_data) =
-            if self.model.is_some() { (self.model, self.model_data) } else { (base.model, base.model_data) };
+        base.models.extend(self.models);
         Self {
             extends: None,
             languages: if self.languages.is_empty() { base.languages } else { self.languages },
             findings_in: self.findings_in.or(base.findings_in),
             we_are: self.we_are.or(base.we_are),
-            model,
-            model_data,
-            calibration: base.calibration,
+            models: base.models,
             clauses: base.clauses,
             rules: base.rules,
             ..self

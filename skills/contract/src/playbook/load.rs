@@ -3,12 +3,17 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
+use base64::prelude::*;
 use skillmesh_sdk::{ErrorCode, Failure, yaml};
 
 use super::format::Source;
 use super::{BUILT_IN, check};
+use crate::model::{self, BUILT_IN_NAME, Model};
 
+const EMBEDDED: &str = "base64:";
+const RETRAIN: &str = "Name a file that `skillmesh playbook train` wrote, from the playbook's folder.";
 const LONGEST_CHAIN: usize = 8;
 const MOST_BYTES: u64 = 32 << 20;
 
@@ -67,12 +72,29 @@ pub fn resolve(name: &str, text: &str, folder: Option<&Path>, depth: usize) -> R
     // What `load` wrote is JSON, which is YAML too but far quicker to read.
     let mut source: Source =
         serde_json::from_str(text).or_else(|_| yaml::parse(text)).map_err(|error| invalid(name, &error))?;
+    for entry in source.models.iter_mut().filter(|entry| *entry != BUILT_IN_NAME && !entry.starts_with(EMBEDDED)) {
+        let unread = |cause: String| invalid(name, &format!("the model {entry} cannot be read ({cause}). {RETRAIN}"));
+        let folder = folder.ok_or_else(|| unread("files are read only by the command line".to_owned()))?;
+        let bytes = read(&folder.join(&entry)).map_err(|error| unread(error.to_string()))?;
+        *entry = format!("{EMBEDDED}{}", BASE64_STANDARD.encode(bytes));
+    }
     if let Some(base) = source.extends.clone() {
         if depth == LONGEST_CHAIN {
             return Err(invalid(name, "`extends` goes round in a circle. Take it out of one of the playbooks."));
         }
         source = source.over(named(&base, folder, depth + 1)?);
     }
-    let problems = check::problems(&source, text, &[]);
+    let models = models(name, &source)?;
+    let learnt: Vec<&str> = models.iter().flat_map(|model| &model.classes).map(|class| class.name.as_str()).collect();
+    let problems = check::problems(&source, text, &learnt);
     if problems.is_empty() { Ok(source) } else { Err(invalid(name, &problems.join(&format!("\nPlaybook {name}: ")))) }
+}
+
+pub fn models(name: &str, source: &Source) -> Result<Vec<Arc<Model>>, Failure> {
+    let decode = |entry: &String| match entry.strip_prefix(EMBEDDED) {
+        Some(encoded) => Model::decode(&BASE64_STANDARD.decode(encoded).ok()?).map(Arc::new),
+        None => Some(Arc::clone(&model::BUILT_IN)),
+    };
+    let models: Option<_> = source.models.iter().map(decode).collect();
+    models.ok_or_else(|| invalid(name, &format!("one of `models` is damaged, or from another version. {RETRAIN}")))
 }

@@ -36,7 +36,7 @@ struct Phrases {
 
 pub fn is_well_formed(wording: &str) -> bool {
     let parts = || wording.split('+').map(str::trim);
-    let has_words = |phrase: &str| !fold::phrase(phrase.trim().trim_matches(['!', '$'])).is_empty();
+    let has_words = |phrase: &str| !fold::phrase(phrase.trim().trim_start_matches('!')).is_empty();
     parts().all(|part| part.split('|').all(has_words)) && parts().any(|part| !part.starts_with('!'))
 }
 
@@ -56,12 +56,19 @@ impl Matcher {
         let part = self.parts.len();
         self.parts.insert(phrases.to_owned(), part);
         for phrase in phrases.split('|').map(fold::phrase) {
-            let (text, is_whole) = phrase.strip_suffix('$').map_or((phrase.as_str(), false), |word| (word, true));
+            let (text, is_whole) = phrase
+                .strip_suffix('$')
+                .filter(|word| !word.is_empty())
+                .map_or((phrase.as_str(), false), |word| (word, true));
             let list = if text.chars().any(fold::is_han) { &mut self.chinese } else { &mut self.english };
             list.uses.push((part, is_whole));
             list.texts.push(text.to_owned());
         }
         part
+    }
+
+    pub fn has_phrases(&self, language: Language) -> bool {
+        !self.english.texts.is_empty() || language == Language::Zh && !self.chinese.texts.is_empty()
     }
 
     /// `text` is folded and in lower case.

@@ -16,12 +16,17 @@ use skillmesh_sdk::{Blob, Call, Failure};
 pub use load::load;
 
 use crate::cache::Cache;
+use crate::fields::calibration::Calibration;
+use crate::model::{self, Model};
 use crate::reading::Language;
 use format::{ClauseType, Source};
 use matcher::{Matcher, Test};
 
 /// Each built-in playbook's name and YAML. The first is the default.
-pub const BUILT_IN: &[(&str, &str)] = &[("commercial", include_str!("../../playbooks/commercial.yaml"))];
+pub const BUILT_IN: &[(&str, &str)] = &[
+    ("commercial", include_str!("../../playbooks/commercial.yaml")),
+    ("due-diligence", include_str!("../../playbooks/due-diligence.yaml")),
+];
 
 /// A skill's `playbook` input.
 #[derive(Deserialize)]
@@ -36,6 +41,7 @@ pub struct Playbook {
     pub types: Vec<Type>,
     /// Holds the wording of every type.
     pub matcher: Matcher,
+    pub(crate) models: Vec<Arc<Model>>,
 }
 
 /// A clause type, ready to be looked for.
@@ -64,7 +70,8 @@ impl Playbook {
             source: clause.clone(),
         };
         let types = source.clauses.iter().map(compile).collect();
-        Ok(Self { source, types, matcher })
+        let models = load::models("text", &source)?;
+        Ok(Self { source, types, matcher, models })
     }
 
     pub fn chosen(choice: Option<&Choice>, call: &Call) -> Result<Arc<Self>, Failure> {
@@ -83,6 +90,12 @@ impl Playbook {
             Some((_, text)) => Ok((Self::parse(text)?, text.len())),
             None => Err(load::unknown(name)),
         })
+    }
+
+    /// The built-in model's, unless one of the playbook's own has learnt a field.
+    pub fn calibration(&self) -> Calibration {
+        let models = std::iter::once(&*model::BUILT_IN).chain(&self.models);
+        Calibration(models.flat_map(|model| model.calibration.0.clone()).collect())
     }
 
     /// Whether the playbook, or one type of it, can be applied to a text in `language`.

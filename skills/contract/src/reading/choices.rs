@@ -19,7 +19,8 @@ pub fn find(lower: &str, sentences: &[Sentence]) -> Choices {
     let mut choices = Choices::default();
     boxes(lower, sentences, &mut choices);
     for (index, sentence) in sentences.iter().enumerate() {
-        if sentence.language == Language::Zh && lower[sentence.span.clone()].contains(['第', '列', '下']) {
+        if sentence.language == Language::Zh && lower[sentence.span.clone()].contains(['第', '列', '下', '种', ':'])
+        {
             by_number(lower, &sentences[index..], &mut choices);
         }
     }
@@ -37,14 +38,26 @@ fn by_number(lower: &str, sentences: &[Sentence], choices: &mut Choices) -> Opti
     };
     let chosen: Vec<u32> = answer.split(|c: char| !c.is_alphanumeric() || c == '和').filter_map(value).collect();
 
+    // 以下方式 and 下列两种 ask nothing. A question may be broken off before its 种.
+    let words = &lower[question.span.clone()];
+    let asks = match words[..found.name("answer")?.start()].trim_end_matches(['_', '[', '(', ' ', '\t']) {
+        "" => answer.is_empty() && words.starts_with('种'),
+        before if before.ends_with('第') => true,
+        before => !answer.is_empty() && (answer.is_ascii() || words[before.len()..].starts_with('(')),
+    };
+    if !asks {
+        return None;
+    }
     let from = question.span.start + found.get(0)?.end();
     let nearby = &sentences[..sentences.len().min(REACH)];
     let mut options: Vec<(numbering::Number, Span)> = Vec::new();
     'sentences: for sentence in nearby {
         let start = sentence.span.start.max(from);
         let words = &lower[start..sentence.span.end];
-        let pauses = words.match_indices(['(', ',', ':', ';', '\t']);
-        let starts = std::iter::once(0).chain(pauses.map(|(at, mark)| if mark == "(" { at } else { at + 1 }));
+        let pauses = words.match_indices(['(', ',', ':', ';', '\t']).filter(|(at, mark)| *mark != "(" || *at > 0);
+        let starts = std::iter::once(0).chain(
+            pauses.map(|(at, mark)| if mark == "(" { at } else { words.len() - words[at + 1..].trim_start().len() }),
+        );
         for at in starts {
             let Some(number) = numbering::parse(&words[at..]) else { continue };
             let is_next = match options.last() {

@@ -16,7 +16,7 @@ pub fn find(text: &Text, cut: &Cut, language: Language) -> Option<Span> {
         Language::Zh => chinese(words, cut, stands_out),
         _ => english(words, cut, stands_out),
     }?;
-    let is_entry = cut.number.is_none() && text.is_table_row(start) && words.matches('\t').count() != 1;
+    let is_entry = cut.number.is_none() && text.is_table_row(start) && words.matches('\t').count() > 1;
     (length > 0 && !is_entry).then_some(start..start + length)
 }
 
@@ -29,7 +29,9 @@ fn chinese(words: &str, cut: &Cut, stands_out: impl Fn(usize) -> bool) -> Option
     let letters = title.chars().filter(|letter| !letter.is_ascii()).count();
     let is_sentence =
         || vocabulary::pattern(Language::Zh, "heading.verb").is_some_and(|verb| verb.is_match(title.as_bytes()));
-    if !(2..=22).contains(&letters) || title.len() > 100 || title.contains([',', ';', '□', '☑']) || is_sentence() {
+    let longest = if end == words.len() && words.ends_with('。') { 6 } else { 22 };
+    if !(2..=longest).contains(&letters) || title.len() > 100 || title.contains([',', ';', '□', '☑']) || is_sentence()
+    {
         // The space after a run-in heading is gone, but its emphasis is not.
         let ends = words.char_indices().map(|(at, _)| at).skip(2).take(13);
         let emphasised = ends.take_while(|end| cut.number.is_some() && stands_out(*end)).last();

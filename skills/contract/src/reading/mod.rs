@@ -31,6 +31,9 @@ use crate::vocabulary;
 /// Bytes of [`Text::plain`].
 pub type Span = Range<usize>;
 
+/// Starts the name of a clause type or a field that is an annex's, and not the contract's own.
+pub const OF_ANNEX: &str = "annex_";
+
 pub struct Reading {
     pub text: Text,
     /// The plain text in lower case, at the same offsets.
@@ -122,6 +125,15 @@ impl Reading {
     /// From the start of the first of these sentences to the end of the last.
     pub fn span_of(&self, sentences: &Range<usize>) -> Span {
         self.sentences[sentences.start].span.start..self.sentences[sentences.end - 1].span.end
+    }
+
+    /// Whether the contract's annexes are among its own terms. English schedules always are. A Chinese annex is
+    /// often a third party's notice or price list, so the body must send the reader to it, or be a mere cover.
+    pub fn adopts_annexes(&self) -> bool {
+        let bytes_in = |part: Part| self.passages().filter(|p| p.part() == part).map(|p| p.span().len()).sum::<usize>();
+        self.language != Language::Zh
+            || bytes_in(Part::Annex) > bytes_in(Part::Body)
+            || self.mentioning("annex.adopted").iter().any(|passage| passage.part() == Part::Body)
     }
 
     /// A section's number and heading.

@@ -62,10 +62,17 @@ impl Splitter {
         let bytes = text.as_bytes();
         let mut at = from;
         loop {
-            at += bytes.get(at..)?.iter().position(|byte| matches!(byte, b'.' | b':' | b';' | 0xe3..=0xe9))?;
+            at += bytes.get(at..)?.iter().position(|byte| matches!(byte, b'.' | b':' | b';' | b'\t' | 0xe3..=0xe9))?;
             let found = match bytes[at] {
                 b'.' => full_stop(text, at).or_else(|| inline_decimal(text, at, from)),
                 b':' | b';' => self.pause(text, at),
+                // A form may set two articles side by side.
+                b'\t' => {
+                    let cell = &text[at + 1..];
+                    numbering::parse(cell)
+                        .filter(|number| from > 0 && cell[number.length..].starts_with(fold::is_han))
+                        .map(|_| at)
+                }
                 _ if text[at..].starts_with('。') => {
                     Some(text.len() - text[at + 3..].trim_start_matches(['"', ')']).len())
                 }

@@ -56,10 +56,12 @@ pub fn all(passage: Passage) -> Vec<Dated> {
 }
 
 fn chinese(text: &str, year_before: Option<i16>) -> Option<([u32; 3], bool)> {
+    // Taiwan counts its years from 1912.
+    let (text, era) = text.strip_prefix("民国").map_or((text, 0), |rest| (rest, 1911));
     let mut parts = text.split(['年', '月', '日', '号']).map(|part| part.trim_matches(['_', ' ', '[', ']']));
     let mut next = || parts.next().and_then(number::parse).map(|value| value as u32);
     let year = next().or(year_before.map(|year| year as u32))?;
-    Some(([year, next()?, next()?], false))
+    Some(([year.saturating_add(era), next()?, next()?], false))
 }
 
 fn western(text: &str) -> Option<([u32; 3], bool)> {

@@ -37,7 +37,11 @@ pub fn all(passage: Passage) -> Vec<Money> {
             *words += cents(text);
             amount.figures = None;
         }
-        if amount.value().is_none() {
+        // A form prints 万仟佰拾元 with gaps for the digits.
+        let has_digit = text.chars().any(|letter| letter.is_ascii() || number::chinese_digit(letter).is_some());
+        let is_unfilled =
+            !has_digit && (text.contains(['仟', '佰']) || passage.reading.lower[..span.start].ends_with('佰'));
+        if amount.value().is_none() || is_unfilled {
             continue;
         }
         let currency = passage.label("currency", &span);

@@ -97,8 +97,10 @@ fn english(text: &str) -> Option<f64> {
             (total, group) = (total + group * scale, 0.0);
         } else if let Some((_, divisor)) = FRACTIONS.iter().find(|(known, _)| *known == word) {
             // "one and one-half", "one and a half", "one-half of one per cent"
-            let has_numerator = seen && !text.contains(&format!("a {word}")) && !text.contains(&format!("a-{word}"));
-            return Some(if has_numerator { group - last + last / divisor } else { group + 1.0 / divisor });
+            let has_numerator =
+                seen && !["a ", "a-", "and "].iter().any(|before| text.contains(&format!("{before}{word}")));
+            let scale = SCALES.iter().find(|(known, _)| text.contains(known)).map_or(1.0, |(_, scale)| *scale);
+            return Some(scale * if has_numerator { group - last + last / divisor } else { group + 1.0 / divisor });
         } else if seen && word.starts_with("dollar") {
             break;
         }
@@ -142,7 +144,9 @@ fn chinese(text: &str) -> Option<f64> {
             _ => return None,
         }
     }
-    Some(total + group + digits.unwrap_or(0.0)).filter(|value| !text.is_empty() && *value < 1e15)
+    // In 一万五 the last digit counts in thousands.
+    let implied = text.chars().nth_back(1).and_then(chinese_unit).map_or(1.0, |unit| unit / 10.0);
+    Some(total + group + digits.unwrap_or(0.0) * implied).filter(|value| !text.is_empty() && *value < 1e15)
 }
 
 /// With no trailing zeros, and no noise from binary fractions.

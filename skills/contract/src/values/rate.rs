@@ -33,6 +33,9 @@ pub fn all(passage: Passage) -> Vec<Rate> {
         let (first, second) = text.split_once('(').unwrap_or((text, ""));
         let (first, second) = (in_percent(first), in_percent(second));
         let percent = Twice { words: first.words.or(second.words), figures: first.figures.or(second.figures) };
+        // The "one percent" of "three hundredths of one percent (0.03%)" is not the rate.
+        let is_fraction = ["th of ", "ths of "].iter().any(|end| passage.reading.lower[..span.start].ends_with(end));
+        let percent = Twice { words: percent.words.filter(|_| !is_fraction), ..percent };
         percent.value().map(|_| Rate { span, percent })
     };
     passage.all("rate").filter_map(rate).collect()

@@ -1,0 +1,94 @@
+# Written for this project, and model-labelled. Each text follows a title and two parties (甲方 buys, 乙方 sells),
+# unless it starts with "=".
+- { text: 本合同价款总额为壹佰肆拾叁万贰仟元整。, contract_amount: CNY 1432000.00 }
+- { text: 合同金额（含税）：143.2万元，其中税款16.47万元。, contract_amount: CNY 1432000.00 }
+- { text: 双方议定全部货物作价人民币５６８，０００元，运费另计。, contract_amount: CNY 568000.00 }
+- { text: "本项目设计费包干，共计叁拾万零伍佰元伍角（¥300,500.50）。", contract_amount: CNY 300500.50 }
+- { text: 甲方为上述服务应付乙方的酬劳合共港币四十二万元。, contract_amount: HKD 420000.00 }
+- { text: 标的股权的转让价格确定为1.25亿元。标的公司注册资本为5000万元。, contract_amount: CNY 125000000.00 }
+- { text: 乙方向甲方借款人民币伍拾万元整，用于周转。, contract_amount: CNY 500000.00 }
+- { text: "本合同为单价合同，每吨3,850元，按实结算。年度采购上限为900万元。", contract_amount: null }
+- { text: "履约保证金为合同总价的5%，计人民币43,000元。", contract_amount: null }
+- { text: "品名\t数量\t单价（元）\t金额（元）\n纸箱\t1000\t12\t12,000\n托盘\t100\t80\t8,000\n合计\t20,000", contract_amount: CNY 20000.00 }
+- { text: "合同总价（元）\t486,000.00", contract_amount: CNY 486000.00 }
+- { text: 合同总价为人民币（大写）    万  仟  佰  拾  元整。, contract_amount: null }
+- { text: "本合同总价款为：\n人民币捌万元整。", contract_amount: CNY 80000.00 }
+- { text: 原合同第三条“合同总价为80万元”不再执行，合同总价变更为92万元。, contract_amount: CNY 920000.00 }
+- { text: "甲方应向乙方支付培训费人民币96,000元，于开班前付清。", contract_amount: CNY 96000.00 }
+- { text: "本合同暂估价为欧元 215,000.00。", contract_amount: EUR 215000.00 }
+
+- { text: 货到验收合格且收到发票后，甲方于四十五天内以网银转账方式付清。, payment_due_days: 45, payment_method: bank_transfer }
+- { text: 付款期限：发票开具之日起60日。, payment_due_days: 60 }
+- { text: 结算方式为月结30天，电汇。, payment_due_days: 30, payment_method: wire_transfer }
+- { text: 甲方收到对账单的次日起算，最迟第20个工作日将款项汇至乙方账户。, payment_due_days: 20 }
+- { text: 甲方应在到货后10日内验收，验收合格后两个月内支付货款。, payment_due_days: 60 }
+- { text: 甲方应在收货后7日内提出异议，逾期未提出的视为合格并应支付货款。, payment_due_days: null }
+- { text: 一方违约的，应在收到通知后15日内改正，否则应支付违约金。, payment_due_days: null }
+- { text: 乙方应在收到甲方付款后5日内发货。, payment_due_days: null }
+- { text: 租赁期满后十日内，乙方将押金无息退还甲方。, payment_due_days: null }
+- { text: 甲方于收票后拾伍个工作日内把加工费一次打到乙方账上。, payment_due_days: 15 }
+- { text: 货款在货到后30日内了结。, payment_due_days: 30 }
+- { text: 买方应于装运前30天开立以卖方为受益人的不可撤销信用证。, payment_method: letter_of_credit }
+- { text: 付款方式：□现金 ☑转账支票 □电汇, payment_method: cheque }
+- { text: 付款方式：现金□ 电汇☑ 支票□, payment_method: wire_transfer }
+- { text: "付款方式：\uF0A8现金 \uF0FE银行承兑汇票", payment_method: acceptance_bill }
+- { text: 付款方式：（ ）现金 （√）电汇 （ ）支票, payment_method: wire_transfer }
+- { text: 甲方以~现金~电汇方式支付货款。, payment_method: wire_transfer }
+- { text: 甲方不得以现金或商业承兑汇票付款，只能通过银行汇款支付。, payment_method: bank_transfer }
+- { text: 付款方式：□现金 □转账 □支票, payment_method: null }
+- { text: 货款以银行汇票结算。, payment_method: acceptance_bill }
+
+- { text: 甲方逾期付款的，每逾期一日，按未付金额的万分之三支付违约金。, late_interest: 0.03%/day }
+- { text: 甲方付款迟于约定期限的，按日千分之零点五计收滞纳金。, late_interest: 0.05%/day }
+- { text: 甲方未能如期支付的，应按月息1.2%向乙方支付利息。, late_interest: 1.2%/month }
+- { text: 到期未获清偿的款项，按年化百分之八计息。, late_interest: 8%/year }
+- { text: 甲方延付货款，每天加付欠款额0.5‰。, late_interest: 0.05%/day }
+- { text: 甲方逾期付款的，按全国银行间同业拆借中心公布的一年期贷款市场报价利率（LPR）的1.5倍支付利息。, late_interest: 全国银行间同业拆借中心公布的一年期贷款市场报价利率（LPR）的1.5倍 }
+- { text: 乙方逾期交货的，每日按合同总价的千分之二支付违约金。, late_interest: null, penalty: 0.2%/day }
+- { text: 乙方逾期交付的，每日按已付款项的千分之一支付违约金。, late_interest: null }
+- { text: 乙方迟延交货，按日支付0.1%的违约金，甲方迟延付款，按日支付0.02%的违约金。, late_interest: 0.02%/day }
+- { text: 甲方逾期付款的，每日按万分之二支付违约金，乙方逾期完工的，每日按万分之五支付违约金。, late_interest: 0.02%/day }
+- { text: 借款年利率为4.2%。逾期还款的，罚息按日万分之五计算。, late_interest: 0.05%/day }
+- { text: 甲方逾期付款的，每日按未付金额的    %支付违约金。, late_interest: null }
+- { text: "第一部分 通用条款\n1. 甲方逾期付款的，按同期银行贷款利率支付利息，专用条款另有约定的除外。\n第二部分 专用条款\n1. 逾期付款利息：无。", late_interest: null }
+- { text: 甲方過期繳費，須按欠繳金額每月百分之二繳付利息。, late_interest: 2%/month }
+- { text: 任何一方迟延履行金钱给付义务的，按日万分之四承担违约金。, late_interest: 0.04%/day }
+- { text: 租金晚交一天，甲方按当期租金的3‰交纳滞纳金。, late_interest: 0.3%/day }
+
+- { text: "甲方应于收货后付款，双方各执一份，本合同自盖章之日起生效。\n甲方（盖章）：青禾食品有限公司\n开户行：某银行\n账号：1111 2222 3333\n乙方（盖章）：远帆包装有限公司\n开 户 行：某银行\n帐 号：4444-5555-6666", bank_account: "444455556666" }
+- { text: "卖方\t买方\n账号：444455556666\t账号：111122223333", bank_account: "444455556666" }
+- { text: "甲方：青禾食品有限公司\t乙方：远帆包装有限公司\n账号：111122223333\t账号：", bank_account: null }
+- { text: "项目\t甲方\t乙方\n开户银行\t某银行\t某银行\n银行账号\t111122223333\t444455556666", bank_account: "444455556666" }
+- { text: "甲方应将货款汇入以下账户：\n开户行：某银行\n账号：444455556666", bank_account: "444455556666" }
+- { text: 甲方将货款付至乙方在某银行开立的444455556666号账户。, bank_account: "444455556666" }
+- { text: "甲方开票信息：税号91110000MA01，开户行某银行，账号111122223333。", bank_account: null }
+- { text: "乙方指定收款账户（某银行城东支行，6222 0202 0011 2233）。", bank_account: "6222020200112233" }
+- { text: "乙方收款账号：×", bank_account: null }
+
+- { text: "争议按下列第 2 种方式解决：（1）提交北京仲裁委员会仲裁；（2）向合同签订地人民法院起诉。", dispute_method: litigation, dispute_forum: 合同签订地人民法院 }
+- { text: "争议选择下列第①项：\n①由广州仲裁委员会仲裁；\n②向甲方所在地人民法院起诉。", dispute_method: arbitration, dispute_forum: 广州仲裁委员会 }
+- { text: "协商不成的，采用方式（二）：\n（一）向西安仲裁委员会申请仲裁；\n（二）向西安市雁塔区人民法院起诉。", dispute_method: litigation, dispute_forum: 西安市雁塔区人民法院 }
+- { text: "协商不成的，按以下第 B 种办法处理：\nA. 向乙方所在地人民法院起诉\nB. 提交深圳国际仲裁院仲裁", dispute_method: arbitration, dispute_forum: 深圳国际仲裁院 }
+- { text: "协商不成的：\n□ 提交上海仲裁委员会仲裁\n■ 向上海市浦东新区人民法院起诉", dispute_method: litigation, dispute_forum: 上海市浦东新区人民法院 }
+- { text: 协商不成的，~提交武汉仲裁委员会仲裁~向甲方住所地人民法院起诉。, dispute_method: litigation }
+- { text: "争议按下列第   种方式解决：（1）提交北京仲裁委员会仲裁；（2）向人民法院起诉。", dispute_method: null }
+- { text: 双方如有纠葛，谈不拢的，到工程所在地的基层人民法院打官司。, dispute_method: litigation, dispute_forum: 工程所在地的基层人民法院 }
+- { text: 因本合同引起的任何争议，均应提交中国国际经济贸易仲裁委员会上海分会，按其规则仲裁，任何一方不得向法院起诉。, dispute_method: arbitration, dispute_forum: 中国国际经济贸易仲裁委员会上海分会 }
+- { text: 双方一致同意以杭州市西湖区人民法院为第一审管辖法院。, dispute_method: litigation, dispute_forum: 杭州市西湖区人民法院 }
+- { text: 未尽事宜及争议由双方友好协商解决。, dispute_method: null, dispute_forum: null }
+- { text: 争议交成都仲裁委员会裁断，一裁终局。, dispute_method: arbitration, dispute_forum: 成都仲裁委员会 }
+- { text: 乙方保证不存在未了结的诉讼、仲裁或被法院查封的财产。, dispute_method: null }
+- { text: 本合同的订立、效力和解释均适用中华人民共和国法律。, governing_law: 中华人民共和国 }
+- { text: 根据《中华人民共和国民法典》及有关法律，双方订立本合同。, governing_law: null }
+
+- { text: 本合同于二〇二五年三月十八日在南京签订。, agreement_date: 2025-03-18 }
+- { text: 签约日期：２０２４／１１／０５, agreement_date: 2024-11-05 }
+- { text: 合同订立于2023年12月1日，自2024年1月1日起生效。, agreement_date: 2023-12-01, effective_date: 2024-01-01 }
+- { text: 本合同有效期自2025年1月1日起至2025年12月31日止。, agreement_date: null, effective_date: 2025-01-01, expiration_date: 2025-12-31 }
+- { text: 乙方应于2025年6月30日前交货。, agreement_date: null, expiration_date: null }
+- { text: 中華民國一一三年五月二十日訂立。, agreement_date: 2024-05-20 }
+- { text: 本合同有效期两年，自2024年3月1日起算。期满前三十日双方均无异议的，自动续期一年。, term: 2 years, expiration_date: 2026-02-28, renewal_term: 1 year, renewal_notice_days: 30 }
+- { text: 任何一方提前六十日书面通知对方，可以解除本合同。, termination_notice_days: 60 }
+- { text: 乙方的赔偿责任累计不超过人民币100万元。, liability_cap: CNY 1000000.00 }
+- { text: "=技术服务合同\n青禾食品有限公司（以下简称“甲方”）与远帆软件（北京）有限公司（以下简称“乙方”）订立本合同。", party: 青禾食品有限公司 }
+- { text: "=房屋租赁合同\n出 租 方：王立川　　身份证号：110101199001010011\n承 租 方：青禾食品有限公司\n承租方应按月支付租金。", party: 王立川 }
