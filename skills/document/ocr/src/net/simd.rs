@@ -222,7 +222,7 @@ mod x86 {
     impl<const VNNI: bool> Simd for Avx2<VNNI> {
         type Isa = Avx2Isa;
         const LANES: usize = 8;
-        const ROWS: usize = if VNNI { 4 } else { 3 };
+        const ROWS: usize = 3;
         // Without VNNI, two products must fit in 16 bits.
         const LEVELS: f32 = if VNNI { 255.0 } else { 127.0 };
 
