@@ -83,6 +83,10 @@ impl Profile {
                     (gap.start, Some(gap.end))
                 }
                 Some(gap) => (gap.start.midpoint(gap.end), None),
+                // Chinese punctuation is as wide as any character, though its ink is not.
+                None if "。，、；：）".contains(mark.value) => {
+                    ((left + (0.9 * self.type_size) as usize).max(last_ink), None)
+                }
                 None => (last_ink.clamp(mark.centre + 1, mark.centre + reach), None),
             };
             let Mark { value, mut confidence, .. } = *mark;
