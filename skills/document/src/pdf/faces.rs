@@ -1,5 +1,8 @@
 //! Where a font's widths and characters come from.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use mupdf::pdf::PdfObject;
 
 use super::native::{NativeFont, UnicodeMap};
@@ -12,7 +15,10 @@ pub enum Face {
         widths: Vec<Widths>,
         default_width: f32,
     },
-    Loaded(NativeFont),
+    Loaded {
+        font: NativeFont,
+        by_glyph: OnceCell<HashMap<u32, u32>>,
+    },
 }
 
 /// In thousandths of an em.
@@ -25,7 +31,8 @@ pub struct Widths {
 
 impl Face {
     pub fn load(font: &PdfObject, resources: Option<&PdfObject>) -> Option<Self> {
-        Self::stated(font).or_else(|| NativeFont::load(font, resources).map(Self::Loaded))
+        Self::stated(font)
+            .or_else(|| NativeFont::load(font, resources).map(|font| Self::Loaded { font, by_glyph: OnceCell::new() }))
     }
 
     fn stated(font: &PdfObject) -> Option<Self> {
@@ -51,7 +58,7 @@ impl Face {
     pub fn native(&self) -> Option<&NativeFont> {
         match self {
             Self::Stated { .. } => None,
-            Self::Loaded(font) => Some(font),
+            Self::Loaded { font, .. } => Some(font),
         }
     }
 
@@ -65,8 +72,9 @@ impl Face {
                     range.and_then(|range| range.values.get((code - range.first) as usize).or(range.values.first()));
                 (width.unwrap_or(default_width) / 1000.0, printable(characters.look_up(code)).unwrap_or_default())
             }
-            Self::Loaded(font) => font.character_id(code).map_or((0.0, Vec::new()), |id| {
-                let named = || printable(Vec::from_iter(font.named_character(id)));
+            Self::Loaded { font, by_glyph } => font.character_id(code).map_or((0.0, Vec::new()), |id| {
+                let drawn = || by_glyph.get_or_init(|| font.characters_by_glyph()).get(&font.glyph(id)).copied();
+                let named = || printable(Vec::from_iter(font.named_character(id).or_else(drawn)));
                 (font.advance(id), printable(font.mapped_text(id)).or_else(named).unwrap_or_default())
             }),
         }

@@ -10,7 +10,7 @@ use super::native::{self, NativeFont};
 use super::objects::Lenient;
 use crate::characters::{SymbolFont, plain};
 
-pub const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
+const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
 /// Loaded fonts are let go between pages once there are more than this, to bound memory in long files.
 const MOST_LOADED: usize = 64;
 
@@ -116,6 +116,11 @@ impl Font {
         self.symbols.is_none()
             && (legibility::is_garbled(&self.sample) || self.is_guessed && legibility::is_mostly_signs(&self.sample))
     }
+}
+
+/// Characters for private use mean no more to a reader than none at all.
+pub fn is_unmapped(character: char) -> bool {
+    matches!(character, '\u{e000}'..='\u{f8ff}' | UNMAPPED)
 }
 
 /// A Unicode map may give a character past U+FFFF whole or as two surrogates.

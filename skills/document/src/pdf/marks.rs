@@ -85,7 +85,7 @@ impl Marks {
     }
 
     /// Bullets and leaders are often unmapped too, but they stand alone or repeat one code.
-    fn has_unmapped_words(&self) -> bool {
+    pub fn has_unmapped_words(&self) -> bool {
         let is_word = |pair: &&[(usize, u32)]| pair[1].0 == pair[0].0 + 1 && pair[1].1 != pair[0].1;
         let codes: HashSet<u32> = self.unmapped.windows(2).filter(is_word).flatten().map(|(_, code)| *code).collect();
         codes.len() >= 3 || 2 * self.unmapped.len() > self.glyphs.len()

@@ -3,6 +3,7 @@
 //! A MuPDF function that can throw is called only through `native.c`. Those called from here never throw.
 #![allow(unsafe_code)]
 
+use std::collections::HashMap;
 use std::ffi::{CStr, c_int};
 use std::mem::transmute_copy;
 use std::ptr::{NonNull, null_mut};
@@ -167,6 +168,27 @@ impl NativeFont {
     pub fn mapped_text(&self, id: u32) -> Vec<u32> {
         // SAFETY: the font's map, if it has one, lives as long as the font.
         NonNull::new(self.fields().to_unicode).map_or_else(Vec::new, |map| unsafe { look_up(map, id) })
+    }
+
+    /// The character for each glyph of an embedded font, from the table with which it finds glyphs for characters.
+    pub fn characters_by_glyph(&self) -> HashMap<u32, u32> {
+        let glyph = |point: u32| {
+            let mut error = null_mut();
+            // SAFETY: the face is alive, and this wrapper catches MuPDF's error and hands it to us to drop.
+            unsafe {
+                let glyph = sys::mupdf_encode_character(context(), self.fields().font, point as c_int, &raw mut error);
+                sys::mupdf_drop_error(error);
+                u32::try_from(glyph).ok().filter(|glyph| *glyph > 0)
+            }
+        };
+        // Downwards, so that of two characters with one glyph the plainer stays.
+        let points = (0x20..0xd800).chain(0xf900..0xfff0).rev().filter(|_| self.fields().is_embedded != 0);
+        points.filter_map(|point| Some((glyph(point)?, point))).collect()
+    }
+
+    pub fn glyph(&self, id: u32) -> u32 {
+        // SAFETY: searches in the font's tables, which check the id's range.
+        unsafe { sys::pdf_font_cid_to_gid(context(), self.0.as_ptr(), id as c_int) as u32 }
     }
 
     /// The code point that the glyph's name stands for.

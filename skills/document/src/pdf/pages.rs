@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use mupdf::pdf::{PdfDocument, PdfObject};
 
 use super::content::{Cache, Interpreter};
+use super::fonts::is_unmapped;
 use super::marks::Marks;
 use super::objects::{Lenient, Transform};
 use super::{Parsed, annotations};
@@ -77,6 +78,12 @@ pub fn draw(page: &PdfObject, cache: &mut Cache, marks: &mut Marks) -> Option<BB
 
 fn page(number: u32, [x0, y0, x1, y1]: BBox, marks: &Marks) -> Page {
     let mut blocks = layout::blocks(&marks.glyphs, &marks.rules);
+    if marks.has_unmapped_words() {
+        // Otherwise a block with a few such characters could pass for what OCR reads in its place.
+        blocks.retain(|block| {
+            !block.text.chars().zip(block.text.chars().skip(1)).any(|(a, b)| is_unmapped(a) && is_unmapped(b))
+        });
+    }
     let watermark: String = marks.slanted.iter().map(|glyph| glyph.character).collect();
     if !watermark.trim().is_empty() {
         let bbox = marks.slanted.iter().map(|glyph| glyph.bbox).reduce(union);

@@ -1,7 +1,7 @@
 //! The operators that place text.
 
 use super::content::Interpreter;
-use super::fonts::UNMAPPED;
+use super::fonts::is_unmapped;
 use super::legibility::SAMPLE_LENGTH;
 use super::lexer::Token;
 use super::objects::Transform;
@@ -133,7 +133,7 @@ impl Interpreter<'_> {
                 }
                 match font.characters[meaning.start as usize..][..count] {
                     [character] => {
-                        if character >= '\u{e000}' && (character == UNMAPPED || character <= '\u{f8ff}') {
+                        if is_unmapped(character) {
                             marks.unmapped.push((glyphs.len(), code));
                         }
                         glyphs.push(Glyph { character, bbox, quarter_turns, bold, confidence: 1.0 });

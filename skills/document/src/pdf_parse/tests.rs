@@ -47,7 +47,9 @@ fn a_page_is_unread_only_if_its_text_does_not_account_for_it() {
         ("a font that is missing", body() + &line("Gone", 72, 60, "Title"), Source::Unread),
     ] {
         let sample = Sample { objects: vec![font.into(), stream("", "")], ..Sample::of(page) };
-        assert_eq!(Bench::new().parse::<PdfParse>(&sample.bytes()).pages[0].source, expected, "{name}");
+        let document = Bench::new().parse::<PdfParse>(&sample.bytes());
+        assert_eq!(document.pages[0].source, expected, "{name}");
+        assert!(!texts(&document).concat().contains(char::REPLACEMENT_CHARACTER), "{name}");
     }
 }
 
@@ -168,4 +170,20 @@ fn every_page_of_a_long_file_is_read() {
     let document = Bench::new().parse::<PdfParse>(&Sample { pages, ..Sample::default() }.bytes());
     assert!(document.pages.iter().all(|page| page.source == Source::Text));
     assert_eq!(texts(&document)[2999..], ["Item 3000 is due."]);
+}
+
+#[test]
+fn an_embedded_font_without_a_unicode_map_is_read_by_its_own_table() {
+    let face = mupdf::Font::new_cjk(mupdf::CjkFontOrdering::AdobeGb).unwrap();
+    let glyphs: String = "买方黎荣"
+        .chars()
+        .map(|character| format!("{:04x}", face.encode_character(character as i32).unwrap()))
+        .collect();
+    let font = "<</Subtype/Type0/BaseFont/Own/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2/BaseFont/Own\
+                /CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)>>/FontDescriptor<</Flags 4/FontFile2 5 0 R>>>>]>>";
+    let data = stream("/Filter/ASCIIHexDecode", &hex::encode(mupdf_fonts_droid::cjk_font(0, false).unwrap().data));
+    let sample =
+        Sample { objects: vec![font.into(), data], ..Sample::of(format!("BT /X 12 Tf 72 500 Td <{glyphs}> Tj ET")) };
+    let document = Bench::new().parse::<PdfParse>(&sample.bytes());
+    assert_eq!((texts(&document), document.pages[0].source), (vec!["买方黎荣"], Source::Text));
 }
