@@ -119,7 +119,8 @@ fn is_web_page(head: &[u8]) -> bool {
     ["<!doctype html", "<html", "<?xml"].iter().any(|start| text.starts_with(start))
 }
 
+/// Exports leave a stray control character in text. Other data has one in every ten bytes or so.
 fn is_text(head: &[u8]) -> bool {
-    encoding_rs::Encoding::for_bom(head).is_some()
-        || head.iter().all(|byte| *byte >= b' ' || matches!(byte, 9..=13 | 26))
+    let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 27..=31)).count();
+    encoding_rs::Encoding::for_bom(head).is_some() || 50 * controls <= head.len()
 }

@@ -14,7 +14,7 @@ fn compound_file(stream: &str) -> Vec<u8> {
 fn content_decides_the_format_or_the_error() {
     let archive = zip(&[("a.pdf", b"%PDF-1.7")]);
     // What it is taken for when its name promises a document, and when it does not.
-    let cases: [(&[u8], &str, Option<&str>); 21] = [
+    let cases: [(&[u8], &str, Option<&str>); 22] = [
         (b"%PDF-1.7", "pdf", None),
         (b"\r\n%PDF-1.7\n1 0 obj", "pdf", None),
         (&crate::docx::samples::docx("", &[]), "docx", None),
@@ -27,6 +27,7 @@ fn content_decides_the_format_or_the_error() {
         (&archive[..40], "DOCUMENT_CORRUPT", None),
         (b"From: Ann\nTo: Bo\n\nA memo", "text", Some("NOT_A_DOCUMENT")),
         (b"\xff\xfea\0", "text", Some("NOT_A_DOCUMENT")),
+        (b"The Buyer shall pay within thirty days of the invoice.\0", "text", Some("NOT_A_DOCUMENT")),
         (b"", "DOCUMENT_CORRUPT", Some("NOT_A_DOCUMENT")),
         (b"\x7fELF\x02\x01\x00", "UNSUPPORTED_FORMAT", Some("NOT_A_DOCUMENT")),
         (b"<!DOCTYPE html><p>Not found", "UNSUPPORTED_FORMAT", Some("NOT_A_DOCUMENT")),
