@@ -9,12 +9,13 @@ use futures::TryStreamExt;
 use reqwest::{Method, RequestBuilder, Response, Url};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use skillmesh_actors::Ended;
 use skillmesh_sdk::{Blob, ErrorCode, Failure, SkillError};
 use tokio::io::AsyncRead;
 use tokio::time::Instant;
 use tokio_util::io::{ReaderStream, StreamReader};
 
-use crate::http::Problem;
+use crate::http::{Problem, WaitRequest};
 use crate::output;
 use crate::settings::Settings;
 
@@ -91,6 +92,14 @@ impl Client {
         self.retrying(async || self.json(self.request(method.clone(), path).json(body), ANSWER_LIMIT).await).await
     }
 
+    /// Some of these jobs that have ended, or none after `seconds`.
+    pub async fn wait(&self, ids: Vec<String>, seconds: u64) -> anyhow::Result<Ended> {
+        // Most of a long run is spent here, so this is where a frozen coordinator is noticed soonest.
+        let (request, limit) = (WaitRequest { ids, seconds }, Duration::from_secs(seconds + 8));
+        self.retrying(async || self.json(self.request(Method::POST, &["jobs", "wait"]).json(&request), limit).await)
+            .await
+    }
+
     pub async fn upload(&self, path: &Path) -> anyhow::Result<Blob> {
         let upload = async || {
             let file = tokio::fs::File::open(path).await.map_err(|error| crate::commands::unreadable(&error))?;
@@ -133,8 +142,12 @@ impl Client {
     }
 
     async fn json<T: DeserializeOwned>(&self, request: RequestBuilder, limit: Duration) -> Result<T, Failure> {
-        let body =
-            self.answer(request.timeout(limit), limit).await?.bytes().await.map_err(|error| self.unreachable(error))?;
+        let body = self
+            .answer(request.timeout(limit + ANSWER_LIMIT), limit)
+            .await?
+            .bytes()
+            .await
+            .map_err(|error| self.unreachable(error))?;
         serde_json::from_slice(&body).map_err(|_| self.not_ours())
     }
 

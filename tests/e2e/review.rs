@@ -1,8 +1,14 @@
 //! `review` on one machine.
 
-use serde_json::json;
+use std::fs;
+use std::io::{Cursor, Read, Write};
+use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::harness::{Sandbox, pdf, sample};
+use serde_json::{Value, json};
+
+use crate::harness::{Ran, Sandbox, json_lines, pdf, sample};
+
+const REVIEW: &[&str] = &["review", "in", "--out", "out"];
 
 #[test]
 fn reviews_a_folder_in_both_languages() {
@@ -23,8 +29,262 @@ fn reviews_a_folder_in_both_languages() {
             review["fields"].as_array().unwrap().iter().find(|field| field["name"] == "late_interest").unwrap();
         assert_eq!(interest["value"], rate);
         assert_eq!(review["highlighted"], format!("highlighted/{file}"));
-        assert!(std::fs::read(sandbox.path(&format!("out/highlighted/{file}"))).unwrap().starts_with(b"%PDF"));
+        assert!(fs::read(sandbox.path(&format!("out/highlighted/{file}"))).unwrap().starts_with(b"%PDF"));
     }
-    let outcome = sandbox.run(&["run", "echo", "--input", r#"{"a": 1}"#]).exits(0).json();
-    assert_eq!(outcome["data"], json!({"a": 1}));
+}
+
+/// Each line's file, and its error code or else whether it was reviewed or skipped.
+fn verdicts(reviews: &[Value]) -> Vec<(&str, &str)> {
+    let verdicts = reviews.iter().map(|review| {
+        let verdict = if review["status"] == "skipped" {
+            "skipped"
+        } else {
+            review["error"]["code"].as_str().unwrap_or("reviewed")
+        };
+        assert_eq!(review["status"] == "failed", !review["error"].is_null());
+        (review["file"].as_str().unwrap(), verdict)
+    });
+    verdicts.collect()
+}
+
+fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn encrypted(pdf: &[u8], password: &str) -> Vec<u8> {
+    let mut options = mupdf::pdf::PdfWriteOptions::default();
+    options.set_encryption(mupdf::pdf::Encryption::Aes256).set_user_password(password).set_owner_password("owner");
+    let mut bytes = Vec::new();
+    mupdf::pdf::PdfDocument::from_bytes(pdf).unwrap().write_to_with_options(&mut bytes, options).unwrap();
+    bytes
+}
+
+#[test]
+fn every_bad_file_gets_its_own_line_and_stops_nothing() {
+    let (sandbox, good) = (Sandbox::new(), pdf::contract(30, 100));
+    sandbox.write("in/Thumbs.db", "x");
+    sandbox.write("in/big.pdf", [&good[..], &vec![b' '; 1 << 20]].concat());
+    symlink("nowhere", sandbox.path("in/broken.pdf")).unwrap();
+    sandbox.write("in/empty.pdf", "");
+    sandbox.write("in/film.mp4", vec![0; 2 << 20]);
+    sandbox.write("in/good.pdf", &good);
+    sandbox.write("in/ledger.csv", "a,b\n1,2\n");
+    sandbox.write("in/locked.pdf", encrypted(&good, "sesame"));
+    symlink(".", sandbox.path("in/loop")).unwrap();
+    sandbox.write("in/misnamed.log", &good);
+    sandbox.write("in/noise.pdf", Vec::from_iter((0..=255).cycle().take(4000)));
+    sandbox.write("in/truncated.pdf", &good[..good.len() / 2]);
+    let ran = sandbox
+        .run(&["review", "in", "--out", "out", "--max-file-mb", "1"])
+        .exits(1)
+        .says("12 files")
+        .says("6 failed, 4 skipped");
+    assert_eq!(ran.stdout, "");
+    let expected = [
+        ("Thumbs.db", "skipped"),
+        ("big.pdf", "FILE_TOO_LARGE"),
+        ("broken.pdf", "FILE_NOT_FOUND"),
+        ("empty.pdf", "DOCUMENT_CORRUPT"),
+        ("film.mp4", "skipped"),
+        ("good.pdf", "reviewed"),
+        ("ledger.csv", "skipped"),
+        ("locked.pdf", "PDF_ENCRYPTED"),
+        ("loop", "skipped"),
+        ("misnamed.log", "reviewed"),
+        ("noise.pdf", "UNSUPPORTED_FORMAT"),
+        ("truncated.pdf", "DOCUMENT_CORRUPT"),
+    ];
+    assert_eq!(verdicts(&sandbox.reviews("out")), expected);
+    assert!(
+        expected.iter().all(|(file, _)| sandbox.read("out/report.html").contains(file)
+            && sandbox.read("out/summary.csv").contains(file))
+    );
+}
+
+#[test]
+fn a_password_opens_the_file_and_is_stored_nowhere() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/locked.pdf", encrypted(&pdf::contract(30, 0), "open-sesame"));
+    sandbox.run(REVIEW).exits(1).says("--password-file");
+    sandbox.write("passwords", "\u{feff}wrong\r\n\r\nopen-sesame \r\n");
+    let ran =
+        Ran::of(sandbox.command(REVIEW).args(["--password-file", "passwords"]).env("SKILLMESH_LOG", "trace")).exits(0);
+    assert!(!ran.stderr.contains("open-sesame"));
+    assert_eq!(verdicts(&sandbox.reviews("out")), [("locked.pdf", "reviewed")]);
+    for file in
+        walkdir::WalkDir::new(sandbox.path("out")).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    {
+        assert!(!String::from_utf8_lossy(&fs::read(file.path()).unwrap()).contains("open-sesame"), "{file:?}");
+    }
+}
+
+#[test]
+fn only_what_has_changed_is_reviewed_again() {
+    let sandbox = Sandbox::new();
+    for (name, days) in [("in/a.pdf", 30), ("in/b.pdf", 40), ("in/copy of a.pdf", 30)] {
+        sandbox.write(name, pdf::contract(days, 0));
+    }
+    assert!(!sandbox.run(REVIEW).exits(0).stderr.contains("earlier run"));
+    let first = sandbox.reviews("out");
+    assert_eq!(
+        (&first[2]["file"], &first[2]["highlighted"]),
+        (&json!("copy of a.pdf"), &json!("highlighted/copy of a.pdf"))
+    );
+    assert_eq!((&first[2]["sha256"], &first[2]["fields"]), (&first[0]["sha256"], &first[0]["fields"]));
+    // Two inputs and their copies, and the playbook.
+    assert_eq!(fs::read_dir(sandbox.path("out/.skillmesh/blobs")).unwrap().count(), 5);
+
+    fs::remove_file(sandbox.path("in/copy of a.pdf")).unwrap();
+    fs::remove_file(sandbox.path("out/highlighted/a.pdf")).unwrap();
+    sandbox.write("in/b.pdf", pdf::contract(41, 0));
+    sandbox.run(REVIEW).exits(0).says("2 files (1 from an earlier run)");
+    assert!(sandbox.path("out/highlighted/a.pdf").exists());
+    assert!(sandbox.reviews("out")[1]["fields"].to_string().contains("41 days"));
+
+    sandbox.write(
+        "mine.yaml",
+        skillmesh_contract::playbook::load("commercial").unwrap().replacen("severity: high", "severity: low", 1),
+    );
+    let with_mine = || Ran::of(sandbox.command(REVIEW).args(["--playbook", "mine.yaml"])).exits(0);
+    assert!(!with_mine().stderr.contains("earlier run"));
+    with_mine().says("2 from an earlier run");
+}
+
+#[test]
+fn edited_spreadsheets_and_copies_are_never_overwritten() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.pdf", pdf::contract(30, 0));
+    sandbox.run(REVIEW).exits(0);
+    let edited = ["out/summary.xlsx", "out/summary.csv", "out/highlighted/a.pdf"];
+    edited.iter().for_each(|name| sandbox.write(name, "a lawyer's work"));
+    for days in [31, 32] {
+        sandbox.write("in/a.pdf", pdf::contract(days, 0));
+        sandbox.run(REVIEW).exits(0).says("summary.xlsx has been edited");
+        assert!(edited.iter().all(|name| sandbox.read(name) == "a lawyer's work"));
+        assert!(sandbox.read("out/summary (2).csv").contains(&format!(",{days},")));
+        assert!(sandbox.path("out/summary (2).xlsx").exists());
+        assert_eq!(sandbox.reviews("out")[0]["highlighted"], "highlighted/a (2).pdf");
+    }
+}
+
+#[test]
+fn output_is_private_and_is_never_read_back_in() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.pdf", pdf::contract(30, 0));
+    for out in ["in/out", "in/out", "in", "in", "out"] {
+        sandbox.run(&["review", "in", "--out", out]).exits(0);
+        assert_eq!(verdicts(&sandbox.reviews(out)), [("a.pdf", "reviewed")], "into {out}");
+    }
+    for private in ["out", "in/.skillmesh", "in/highlighted", "in/report.html"] {
+        assert_eq!(fs::metadata(sandbox.path(private)).unwrap().permissions().mode() & 0o077, 0, "{private}");
+    }
+    sandbox.run(&["review", "out/highlighted", "--out", "out"]).exits(2).says("both input and output");
+}
+
+#[test]
+fn several_paths_keep_their_files_apart() {
+    let sandbox = Sandbox::new();
+    for (name, days) in [("2023/sales/a.pdf", 1), ("2024/sales/a.pdf", 2), ("b.pdf", 3)] {
+        sandbox.write(name, pdf::contract(days, 0));
+    }
+    sandbox.run(&["review", "2023/sales", "2024/sales/", "./2023/sales", "b.pdf", "absent.pdf"]).exits(1);
+    let expected = [
+        ("absent.pdf", "FILE_NOT_FOUND"),
+        ("b.pdf", "reviewed"),
+        ("sales (2)/a.pdf", "reviewed"),
+        ("sales/a.pdf", "reviewed"),
+    ];
+    assert_eq!(verdicts(&sandbox.reviews("out")), expected);
+}
+
+#[test]
+fn archives_are_opened_to_a_depth_and_never_write_outside_the_output() {
+    let (sandbox, contract) = (Sandbox::new(), pdf::contract(30, 0));
+    let inner = zip_of(&[("b.pdf", &contract), ("__MACOSX/._b.pdf", b"x")]);
+    let big = [&contract[..], &vec![b' '; 2 << 20]].concat();
+    sandbox.write("in/a.zip", zip_of(&[("../../../escape.pdf", &contract), ("big.pdf", &big), ("inner.zip", &inner)]));
+    sandbox.write("in/deep.zip", (0..5).fold(inner, |inner, _| zip_of(&[("z.zip", &inner)])));
+    sandbox.run(&["review", "in", "--out", "out", "--max-file-mb", "1"]).exits(1);
+    let expected = [
+        ("a.zip/big.pdf", "FILE_TOO_LARGE"),
+        ("a.zip/escape.pdf", "reviewed"),
+        ("a.zip/inner.zip/__MACOSX/._b.pdf", "skipped"),
+        ("a.zip/inner.zip/b.pdf", "reviewed"),
+        ("deep.zip/z.zip/z.zip/z.zip/z.zip/z.zip", "RESOURCE_LIMIT"),
+    ];
+    assert_eq!(verdicts(&sandbox.reviews("out")), expected);
+    assert!(sandbox.path("out/highlighted/a.zip/escape.pdf").exists() && !sandbox.path("escape.pdf").exists());
+
+    let parsed = json_lines(&sandbox.run(&["parse", "in", "--max-file-mb", "1"]).exits(1).stdout);
+    let mut names = Vec::from_iter(parsed.iter().map(|line| line["file"].as_str().unwrap()));
+    names.sort_unstable();
+    assert_eq!(names, expected.map(|(name, _)| name));
+    let inventory = sandbox.run(&["review", "in", "--dry-run", "--out", "unused", "--max-file-mb", "1"]).exits(1);
+    inventory.says("Files: 5 (2 readable, 2 failed, 1 skipped)\nPages: 2\nPages that need OCR: 0\nEstimated time:");
+    assert!(!sandbox.path("unused").exists());
+}
+
+#[test]
+fn contract_text_and_file_names_stay_text() {
+    let sandbox = Sandbox::new();
+    let text = "SALE AGREEMENT\n1. Payment\nThe Buyer shall pay <script>alert(1)</script> the price within 30 days after the invoice.\n";
+    sandbox.write("in/=cmd()<img src=x>\"#.pdf", pdf::of_text(text));
+    sandbox.write("in/设备.pdf", sample("equipment-purchase.pdf"));
+    sandbox.run(REVIEW).exits(0);
+
+    let html = sandbox.read("out/report.html");
+    assert!(html.contains("&lt;script&gt;alert(1)") && !html.contains("<script>alert") && !html.contains("<img"));
+    assert!(html.contains("%3Dcmd%28%29%3Cimg%20src%3Dx%3E%22%23.pdf") && !html.contains("://"));
+    let csv = sandbox.read("out/summary.csv");
+    assert!(csv.starts_with("\u{feff}file,status,") && csv.contains("\r\n\"'=cmd()") && csv.contains("\r\n设备.pdf,"));
+    assert!(csv.contains(",'13050162770800002946,"), "an account would lose digits as a number");
+    let mut workbook = zip::ZipArchive::new(fs::File::open(sandbox.path("out/summary.xlsx")).unwrap()).unwrap();
+    for number in 1..=4 {
+        let mut sheet = String::new();
+        workbook.by_name(&format!("xl/worksheets/sheet{number}.xml")).unwrap().read_to_string(&mut sheet).unwrap();
+        assert!(sheet.contains("=cmd()&lt;img") && !sheet.contains("<f>"), "sheet {number}");
+        assert!(number > 1 || sheet.contains("设备.pdf"));
+    }
+}
+
+#[test]
+fn run_takes_files_by_path_and_chains_by_handle() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run(&["run", "echo@1", "--input", r#"{"a": [1]}"#]).exits(0).json()["data"], json!({"a": [1]}));
+    sandbox.write("a.pdf", pdf::contract(30, 0));
+    let parsed = sandbox.run(&["run", "pdf-parse", "--input", r#"{"file": "a.pdf"}"#]).exits(0).json();
+    sandbox.write("input.json", json!({"document": parsed["data"]["document"]}).to_string());
+    sandbox.run(&["run", "clause-locate", "--input", "@input.json"]).exits(0).says("pay each invoice by wire transfer");
+
+    let refused = sandbox.run(&["run", "pdf-parse", "--input", "{}"]).exits(1).json();
+    assert_eq!((&refused["status"], &refused["error"]["code"]), (&json!("permanent_failure"), &json!("INVALID_INPUT")));
+    sandbox.run(&["run", "ecko", "--input", "{}"]).exits(2).says("Did you mean `echo`?");
+    sandbox.run(&["run", "echo@2", "--input", "{}"]).exits(2).says("no version 2");
+    sandbox.run(&["run", "echo", "--input", "{a"]).exits(2).says("not JSON");
+}
+
+#[test]
+fn settings_are_layered_and_mistakes_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.pdf", [pdf::contract(30, 0), vec![b' '; 1 << 20]].concat());
+    sandbox.write("s.toml", "\u{feff}max_file_mb = 1\r\n");
+    let command = || sandbox.command(&["review", "in", "--config", "s.toml"]);
+    Ran::of(&mut command()).exits(1).says("FILE_TOO_LARGE");
+    Ran::of(command().env("SKILLMESH_MAX_FILE_MB", "2")).exits(0);
+    Ran::of(command().env("SKILLMESH_MAX_FILE_MB", "2").args(["--max-file-mb", "1"])).exits(1);
+    Ran::of(command().env("SKILLMESH_MAX_FILES_MB", "2")).exits(1).says("Did you mean SKILLMESH_MAX_FILE_MB?");
+    for (settings, complaint) in [
+        ("max_fil_mb = 1", "Did you mean `max_file_mb`?"),
+        ("slots = 0", "`slots` must be above 0"),
+        ("slots = \"many\"", "slots"),
+        ("[skills.pdf-pars]\nmemory_mb = 9", "Did you mean `pdf-parse`?"),
+    ] {
+        sandbox.write("s.toml", settings);
+        Ran::of(&mut command()).exits(2).says(complaint);
+    }
 }

@@ -77,20 +77,21 @@ impl Child {
                 }
             }
         };
-        tokio::select! {
+        let overran = tokio::select! {
             // If this process was itself paused, an answer that is waiting beats the deadline.
             biased;
-            _ = exchange => {}
-            () = overrun => return Err(Failure::temporary(ErrorCode::ResourceLimit, format!(
-                "`{skill}` needed more than its {} MB of memory. Raise `skills.{skill}.memory_mb`, or split the file.",
-                limits.memory_mb
-            ))),
+            _ = exchange => resident_mb(pid) > limits.memory_mb,
+            () = overrun => true,
             () = tokio::time::sleep(Duration::from_millis(limits.timeout_ms)) => {
-                return Err(Failure::temporary(limits.timeout_code.clone(), format!(
-                    "`{skill}` did not finish within {} ms. Raise `skills.{skill}.timeout_ms`, or split the file.",
-                    limits.timeout_ms
-                )));
+                let remedy = format!("Raise `skills.{skill}.timeout_ms`, or split the file.");
+                let message = format!("`{skill}` did not finish within {} ms. {remedy}", limits.timeout_ms);
+                return Err(Failure::temporary(limits.timeout_code.clone(), message));
             }
+        };
+        if overran {
+            let remedy = format!("Raise `skills.{skill}.memory_mb`, or split the file.");
+            let message = format!("`{skill}` needed more than its {} MB of memory. {remedy}", limits.memory_mb);
+            return Err(Failure::temporary(ErrorCode::ResourceLimit, message));
         }
         if answer.ends_with(b"\n") {
             return Ok(answer);
@@ -112,6 +113,19 @@ impl Child {
         resident_mb(self.process.id())
     }
 
+    /// Kills it, and waits until it has gone.
+    pub async fn end(mut self) {
+        self.kill();
+        let _ = self.process.wait().await;
+    }
+
+    fn kill(&self) {
+        // There is an id only until the process is reaped, so this never hits a reused one.
+        if let Some(group) = self.process.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
+            let _ = rustix::process::kill_process_group(group, Signal::KILL);
+        }
+    }
+
     async fn ending(&mut self) -> String {
         match tokio::time::timeout(Duration::from_millis(200), self.process.wait()).await {
             Ok(Ok(status)) => match status.signal() {
@@ -125,10 +139,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        // There is an id only until the process is reaped, so this never hits a reused one.
-        if let Some(group) = self.process.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
-            let _ = rustix::process::kill_process_group(group, Signal::KILL);
-        }
+        self.kill();
     }
 }
 

@@ -49,7 +49,8 @@ impl Children {
         lock(&self.idle).retain_mut(|(child, since)| since.elapsed() < IDLE_LIMIT && child.is_alive());
     }
 
-    pub fn reap_all(&self) {
-        lock(&self.idle).clear();
+    pub async fn reap_all(&self) {
+        let idle = std::mem::take(&mut *lock(&self.idle));
+        futures::future::join_all(idle.into_iter().map(|(child, _)| child.end())).await;
     }
 }

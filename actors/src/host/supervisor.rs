@@ -130,7 +130,7 @@ impl Actor for Supervisor {
     }
 
     async fn post_stop(&self, _: Myself, _: &mut SupervisorState) -> Result<(), ActorProcessingErr> {
-        self.children.reap_all();
+        self.children.reap_all().await;
         Ok(())
     }
 }

@@ -6,12 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use reqwest::Method;
 use serde_json::{Value, json};
-use skillmesh_actors::{Ended, NewJob, Submitted, blobs, disk};
+use skillmesh_actors::{NewJob, Submitted, blobs, disk};
 use skillmesh_sdk::{Blob, Outcome};
 use tokio::io::AsyncRead;
 
 use crate::client::{Client, ServerArgs};
-use crate::http::WaitRequest;
 use crate::local::Local;
 use crate::settings::Settings;
 use crate::{builtins, output};
@@ -106,9 +105,9 @@ async fn run_there(
     let Submitted::Accepted { id } = client.send(Method::POST, &["jobs"], &job).await? else {
         bail!("the job was not accepted")
     };
-    let (client, request) = (client.patient(settings), WaitRequest { ids: vec![id.clone()], seconds: 10 });
+    let client = client.patient(settings);
     let outcome: Outcome = loop {
-        let ended: Ended = client.send(Method::POST, &["jobs", "wait"], &request).await?;
+        let ended = client.wait(vec![id.clone()], 5).await?;
         match ended.jobs.into_iter().find_map(|job| job.outcome) {
             Some(outcome) => break serde_json::from_str(outcome.get())?,
             None if ended.unknown.is_empty() => {}

@@ -1,6 +1,8 @@
 //! What the tests share: a scratch folder to run the binary in, and files to give it.
 
+pub mod batch;
 pub mod pdf;
+pub mod process;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -11,7 +11,7 @@ use tempfile::TempPath;
 
 use super::outputs::receive_into;
 use crate::client::Client;
-use crate::http::{ClusterStatus, WaitRequest};
+use crate::http::ClusterStatus;
 use crate::local::{Local, TEAM};
 
 const WAIT_SECONDS: u64 = 2;
@@ -44,9 +44,7 @@ impl Backend {
                 ended = local.coordinator.wait(TEAM, &ids, Duration::from_secs(WAIT_SECONDS)) => Ok(ended?),
                 failure = local.stalled() => Err(failure.into()),
             },
-            Self::Remote(client) => {
-                client.send(Method::POST, &["jobs", "wait"], &WaitRequest { ids, seconds: WAIT_SECONDS }).await
-            }
+            Self::Remote(client) => client.wait(ids, WAIT_SECONDS).await,
         }
     }
 
