@@ -11,12 +11,13 @@ input:
       anyOf: [{ type: string }, { type: object, required: [$blob] }]
     old_name: { type: string }
     new_name: { type: string }
+    ocr_engine: { type: [string, "null"] }
 output: { type: object, required: [changes, fields, new_findings, redline] }
 steps:
   - id: read
     skill: document-read@1
     for_each: "[input.old, input.new]"
-    with: { file: item }
+    with: { file: item, ocr_engine: input.ocr_engine }
   - id: compare
     skill: contract-compare@1
     with:
@@ -32,4 +33,5 @@ result:
   resolved_findings: steps.compare.resolved_findings
   old_unread_pages: steps.compare.old_unread_pages
   new_unread_pages: steps.compare.new_unread_pages
+  degraded: degraded
   redline: steps.compare.redline

@@ -25,8 +25,9 @@ pub const LANES: usize = 16;
 pub const NOT: &str = "not ";
 
 pub const BUILT_IN_NAME: &str = "cuad";
-pub static BUILT_IN: LazyLock<Arc<Model>> =
-    LazyLock::new(|| Arc::new(Model::decode(include_bytes!("../../models/cuad.model")).unwrap_or_default()));
+pub static BUILT_IN: LazyLock<Arc<Model>> = LazyLock::new(|| {
+    Arc::new(Model::decode(include_bytes!("../../models/cuad.model")).expect("tests read the built-in model"))
+});
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Model {

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base64::prelude::*;
+use serde_json::Value;
 use skillmesh_sdk::{ErrorCode, Failure, yaml};
 
 use super::format::Source;
@@ -20,7 +21,19 @@ const MOST_BYTES: u64 = 32 << 20;
 /// Checks a built-in playbook or a file, and returns it as one text that refers to no other file.
 pub fn load(name_or_path: &str) -> Result<String, Failure> {
     let source = named(name_or_path, Some(Path::new("")), 0)?;
-    serde_json::to_string(&source).map_err(|error| invalid(name_or_path, &error.to_string()))
+    let mut value = serde_json::to_value(source).map_err(|error| invalid(name_or_path, &error.to_string()))?;
+    drop_unset(&mut value);
+    Ok(value.to_string())
+}
+
+/// Keys that say nothing would only bury those that do.
+fn drop_unset(value: &mut Value) {
+    if let Value::Object(keys) = value {
+        keys.retain(|_, value| {
+            !value.is_null() && *value != false && value.as_array().is_none_or(|list| !list.is_empty())
+        });
+        keys.values_mut().for_each(drop_unset);
+    }
 }
 
 fn invalid(name: &str, problem: &str) -> Failure {
