@@ -120,8 +120,9 @@ patterns:
   liability_cap.limit: '(?:exceed|limited to|in excess of|capped at),? (?:[^.;]|\.\d){4,150}\b'
   liability_cap.formula: 'greater|lesser|higher|lower|times'
 
-  dispute: '(?:suit|action|litigation)s?\b[^.;]{0,120}(?:filed|brought) (?:[a-z]+ )?in|arbitra|courts?\b|\bvenue|(?:exclusive|of) jurisdiction|jurisdiction of'
+  dispute: 'arbitra|court|venue|jurisdiction|be brought|be filed'
   dispute.either: 'either .*(?:arbitration.* or .*court|court.* or .*arbitration)|arbitration or (?:by |to |in )?(?:litigation|(?:a|the) court)|or (?:by |to )?arbitration'
+  dispute.about: 'arbitra|\bcourts?\b|\bvenue|(?:exclusive|of) jurisdiction|jurisdiction of|(?:suit|action|litigation)s?\b[^.;]*be (?:filed|brought)'
   arbitration: 'arbitra'
   litigation: '\b(?:filed|brought) (?:[a-z]+ )?in\b|\bcourts?\b|\bvenue\b|\bjurisdiction\b'
   place: '(?:[Tt]he |THE )?[A-Z][A-Za-z.''-]+(?:(?:,| of| OF| and| for| in)?(?: the)? [A-Z][A-Za-z.''-]+){0,7}'
@@ -157,8 +158,9 @@ patterns:
     israel|israeli|japan|japanese|korea|singapore|hong kong|taiwan|people's republic of china|p\.?r\.?c|china|chinese|india|malaysia|
     australia|new zealand|canada|mexico|brazil|south africa|bermuda|cayman islands|british virgin islands|united states)\b
   effective_date.on_signing: '(?:effective|commenc\w+|begin\w*|force|effect)\b[^.;]{0,40}?\b(?:as of|on|upon|from|with|after) (?:the )?(?:date (?:hereof|first|and year|of (?:this|the) agreement|set forth above|above|noted below|written)|(?:la(?:st|ter) (?:of the )?(?:two )?)?(?:dates? )?(?:[a-z]+ ){0,5}(?:sign(?:ature|ing|ed)|execut(?:ion|ed))|day and year)|effective date"?\)? (?:of this agreement )?(?:means|shall mean|is|shall be) the (?:la(?:st|ter) )?date[^.;]{0,50}(?:first|of this|hereof|sign|execut)|(?:date (?:first|hereof|noted|set forth|written|of (?:the )?last sign)|last (?:date )?sign)[^.;()]{0,40}\([^()]{0,8}"effective date'
+  effective_date.about: 'effective (?:as|on|upon|from|date"|beginning)|commence|begin|into (?:force|effect)|take effect'
   term: '\bterm\b|renew|terminat|in (?:full )?(?:force|effect)|extend'
-  term.about: '\bterm\b|(?:agreement|contract)[^.;]{0,90}(?:continue|remain|in effect|in force|effective for)'
+  term.about: '\bterm\b|(?:agreement|contract)[^.;]*(?:continue|remain|in effect|in force|effective for)'
   term.other_start: '(?:from|following|after|on|upon) (?:the )?(?:date of )?(?:the )?(?:launch|first commercial|closing|acceptance|delivery|opening|completion|commercial|installation|go-live)'
   renewal.about: 'renew|automatically (?:be )?extend|extended (?:automatically|for)|successive'
   renewal.automatic: 'automatic|shall (?:be )?renew|will (?:be )?renew|evergreen|continue[^.;]{0,40}successive'
@@ -172,6 +174,7 @@ patterns:
   title.lead: '^(?:exhibit \S+ |ex-\S+ |\d+(?:\.\d+)* |execution (?:copy|version) |confidential |this |the |- )+'
   title.line: '^(?:[a-z]-)?[A-Za-z(][^\s:]*(?: (?:[A-Z0-9(#&/\[-][^\s:]*|and|of|to|the|for|on|[^\x00-\x7f]+)){0,14}$'
   title.not_line: 'exhibit|^ex-|\b(?:inc|llc|ltd|corp|corporation|company|limited|l\.p)\b|confidential$|confidential treatment|execution|^this|between|\bcopy|version|page|\d{4}|\.$|^(?:and|by)$|redacted|omitted'
+  title.about: 'agreement|contract|amendment|addendum|lease|guarant|understanding|purchase order|statement of work|terms and conditions'
   number: '(?:contract|agreement) (?:no\.?|number|#|ref\.?):? ?'
   number.value: '^[a-z]*[\d-][a-z\d/_-]{2,39}'
   base: '(?:entered into|parties to|party to|executed|amends?|amendment[^.]{0,40} to)[^;]{0,160}(?:agreement|contract|lease)[^;]{0,80}(?:dated|effective|as of|on [a-z]+ \d)'
@@ -289,7 +292,7 @@ clues:
     - [sentence, -2.2, 'expected|estimated|target|anticipated|milestone|\bnotes\b|per (?:one|unit|ton|month)']
     - [sentence, 0.7, '\bpa(?:y|id)']
   payment_method:
-    - [before, 2.6, '(?:pa(?:y|id)|remit|made|settle)[^.;]{0,120}(?:\bby|\bvia|\bthrough|form of|\bor|,|accepted are) (?:[a-z'']+ ){0,3}$|(?:pa(?:y|id)|made)[^.;]{0,60}$']
+    - [before, 2.6, '(?:pa(?:y|id)|remit|made|settle)[^.;]*(?:\bby|\bvia|\bthrough|form of|\bor|,|accepted are) (?:[a-z'']+ ){0,3}$|(?:pa(?:y|id)|made)[^.;]{0,60}$']
     - [sentence, 0.8, 'payments?|invoice|fees?\b|price']
     - [value, -0.9, '.']
     - [after, -5, '^(?:less|line|s\b|d? (?:service|fraud|center|communi)|-| (?:the|that|for|on)\b)']
@@ -298,9 +301,9 @@ clues:
     - [value, 0.8, 'wire|t/t|transfer|credit']
     - [sentence, -1.5, 'terminat|confirmation']
   payment_due_days:
-    - [before, 2.6, '(?:\bpay|\bpaid|payable|\bdue|remit|payments?[^.;]{0,70}\bmade|make (?:[a-z]+ )?payments?|settled?)\b[^;]{0,150}(?:within|later than|before|in|net|due|payable) (?:a period of )?$']
+    - [before, 2.6, '(?:\bpay|\bpaid|payable|\bdue|remit|payments?[^.;]{0,70}\bmade|make (?:[a-z]+ )?payments?|settled?)\b[^;]*(?:within|later than|before|in|net|due|payable) (?:a period of )?$']
     - [before, 1.2, '(?:\bpay|\bpaid|payable|\bdue|remit|made)\b[^;,]{0,40}(?:within|later than|net) $']
-    - [after, 2.4, '^[^;]{0,130}(?:shall|will|must|agrees to) (?:[a-z]+ )?(?:pay|remit|make (?:a )?payment)\b']
+    - [after, 2.4, '^[^;]*(?:shall|will|must|agrees to) (?:[a-z]+ )?(?:pay|remit|make (?:a )?payment)\b']
     - [before, 0.4, '(?:within|later than) $']
     - [value, 3.4, '^net']
     - [before, 3, '\bnet $|terms (?:are|shall be|of payment are|will be) $|payment terms?: $']
@@ -314,10 +317,10 @@ clues:
     - [after, -3, '^.{0,3}(?:prior|written|advance|notice|past|late|overdue|before|period|in advance|of (?:the )?due|after (?:the |its )?due)']
     - [value, -1, '.']
     - [sentence, -1.6, '^(?:\S+ )?(?:if|in the event)\b']
-    - [after, -2.2, '^[^.;]{0,160}(?:shall|will|,) (?:deliver|furnish|provide|submit|send)\b']
+    - [after, -2.2, '^[^.;]*(?:shall|will|,) (?:deliver|furnish|provide|submit|send)\b']
     - [before, -2.2, '(?:shall|will) (?:deliver|furnish|submit|ship)\b[^;]*$|closing']
-    - [before, 1.2, '(?:pay|paid|payable|payments?)\b[^;]{0,110}\bwithin $']
-    - [after, 5.4, '^[^;]{0,200}(?:paid|payment|payable) (?:[a-z]+ )?with (?:the|such|each|that) (?:[a-z]+ )?(?:report|statement)|^[^;]{0,200}(?:together with|accompanied by) (?:the |a )?payment']
+    - [before, 1.2, '(?:pay|paid|payable|payments?)\b[^;]*\bwithin $']
+    - [after, 5.4, '^[^;]*(?:paid|payment|payable) (?:[a-z]+ )?with (?:the|such|each|that) (?:[a-z]+ )?(?:report|statement)|^[^;]*(?:together with|accompanied by) (?:the |a )?payment']
   late_interest:
     - [sentence, 3.5, '\blate\b|overdue|past.due|delinquen|unpaid|not (?:been )?(?:paid|made|received)|fails? to (?:pay|make)|when due|due date|arrears|outstanding|date (?:such payment (?:is|was) )?due|delay(?:ed)? (?:in |of )?pay']
     - [sentence, 1.2, 'interest|late (?:payment )?(?:charge|fee)|(?:service|finance) charge|penalty']
@@ -352,7 +355,7 @@ clues:
     - [sentence, 2, '(?:not|no event|no circumstances?|no case)[^;]*(?:exceed|in excess)|liability[^;]*(?:be|is) (?:limited|capped)']
     - [value, -2, ' of$']
   arbitration:
-    - [before, 3.2, '(?:settled|resolved|determined|decided|submit(?:ted)?|refer(?:red)?|subject|resolve|settle|adjudicated)\b[^.;]{0,110}\b(?:by|to|through|in|under|via|before|with) (?:[a-z,]+ ){0,6}$|(?:shall|will|must) (?:be (?:finally )?)?$|agrees? to $']
+    - [before, 3.2, '(?:settled|resolved|determined|decided|submit(?:ted)?|refer(?:red)?|subject|resolve|settle|adjudicated)\b[^.;]*\b(?:by|to|through|in|under|via|before|with) (?:[a-z,]+ ){0,6}$|(?:shall|will|must) (?:be (?:finally )?)?$|agrees? to $']
     - [before, 1, '(?:binding|final|mandatory),? (?:[a-z]+ )?$']
     - [before, 2, '(?:apply for|initiate|commence|demand|invoke|request|elect) (?:an? |binding )*$']
     - [sentence, 0.8, 'dispute|controvers|claim|differen']
@@ -361,7 +364,7 @@ clues:
     - [sentence, -1.5, 'prevailing|attorneys|pending|threatened|indemn']
     - [value, -1, '.']
   litigation:
-    - [sentence, 3, '(?:submit|consent|attorn|agree|subject)[^;]{0,120}(?:jurisdiction|venue)|exclusive (?:personal )?(?:jurisdiction|venue|forum)|(?:jurisdiction|venue)[^.;]{0,100}(?:shall|will) (?:be|lie|rest)|courts?[^.;]{0,100}(?:shall|will|to) have [a-z -]{0,30}jurisdiction|(?:brought|litigated|filed|instituted|commenced|resolved|heard|adjudicated|tried|settled|submitted|determined|bring [^.;]{0,50}|legal action|lawsuit|suit) (?:[a-z]+ ){0,4}(?:in|before|by|to|with) [^.;]{0,70}courts?\b|(?:must|shall|may only) be (?:filed|brought) (?:[a-z]+ )?in|venue[^.;]{0,80}\b(?:lies|is) in|as the competent court|place of jurisdiction']
+    - [sentence, 3, '(?:submit|consent|attorn|agree|subject)[^;]*(?:jurisdiction|venue)|exclusive (?:personal )?(?:jurisdiction|venue|forum)|(?:jurisdiction|venue)[^.;]*(?:shall|will) (?:be|lie|rest)|courts?[^.;]*(?:shall|will|to) have [a-z -]{0,30}jurisdiction|(?:brought|litigated|filed|instituted|commenced|resolved|heard|adjudicated|tried|settled|submitted|determined|bring [^.;]{0,50}|legal action|lawsuit|suit) (?:[a-z]+ ){0,4}(?:in|before|by|to|with) [^.;]{0,70}courts?\b|(?:must|shall|may only) be (?:filed|brought) (?:[a-z]+ )?in|venue[^.;]{0,80}\b(?:lies|is) in|as the competent court|place of jurisdiction']
     - [sentence, 0.8, 'dispute|controvers|\baction|proceeding|\bsuit|litigation|claim']
     - [sentence, 0.6, 'exclusive']
     - [heading, 0.8, 'jurisdiction|venue|forum|governing|dispute|law']
@@ -383,17 +386,17 @@ clues:
   agreement_date:
     - [before, 2.4, '(?:made|entered into|dated?|executed|signed|concluded|agreement)\b(?:[^.;]{0,40}(?:as of|on|this|effective))?:?,? (?:the |this )?$']
     - [before, -0.7, 'effective[^.;]{0,20}$']
-    - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|under the|prior|previous|original)\b[^;]{0,110}$|(?:until|through|ending|expir\w+|since|before|source:.*|filed.*) (?:on )?$']
+    - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|under the|prior|previous|original)\b[^;]*$|(?:until|through|ending|expir\w+|since|before|source:.*|filed.*) (?:on )?$']
     - [sentence, -1.5, '^whereas|^source:']
-    - [sentence, 1.8, '^(?:this|the present) [^.;]{0,90}(?:is|was) (?:hereby )?(?:made|entered|dated)|^(?:signed|executed|dated)\b']
-    - [before, -2.6, '(?:amendment|addendum)[^;]* to (?:the |that )[^;]{0,90}(?:agreement|contract)"?\)?[^;,]{0,40}(?:dated|entered into on|effective)(?: as of)? $|(?:powers?|board|conferred)[^;]{0,30}$']
+    - [sentence, 1.8, '^(?:this|the present) [^.;]*(?:is|was) (?:hereby )?(?:made|entered|dated)|^(?:signed|executed|dated)\b']
+    - [before, -2.6, '(?:amendment|addendum)[^;]* to (?:the |that )[^;]*(?:agreement|contract)"?\)?[^;,]{0,40}(?:dated|entered into on|effective)(?: as of)? $|(?:powers?|board|conferred)[^;]{0,30}$']
   effective_date:
     - [after, 4, '^[^.;()]{0,30}\([^()]{0,50}effective date']
     - [before, 4, 'effective date"?(?: of this agreement)?(?::|\t| is| of| means| shall (?:mean|be)| will be)?,? (?:the |as of )?$']
     - [before, 3, '(?:effective|into (?:force|effect)|take effect)(?: [a-z]+){0,6},? $']
-    - [before, 2.6, '(?:term|agreement|contract)\b[^;]{0,110}(?:commenc|begin|start)[a-z]*(?: [a-z]+){0,3} $']
+    - [before, 2.6, '(?:term|agreement|contract)\b[^;]*(?:commenc|begin|start)[a-z]*(?: [a-z]+){0,3} $']
     - [after, 2, '^[^.;()]{0,10}\([^()]{0,30}(?:commencement|start) date']
-    - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|prior|previous|original)\b[^;]{0,110}$|(?:until|through|ending|expir\w+) (?:on )?$']
+    - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|prior|previous|original)\b[^;]*$|(?:until|through|ending|expir\w+) (?:on )?$']
     - [value, -1, '.']
     - [before, 3, '(?:effective|commencement|start) date[^.;]{0,50}(?::|\t|\bis|\bbe|means:?) ?$|(?:^|\t)(?:contract )?start: ?$']
     - [previous, 2.6, '^(?:effective|commencement) date:?$']
@@ -408,7 +411,7 @@ clues:
   term:
     - [before, 2.6, '(?:(?:term|period) of|\bfor|shall be|will be|\bis|expire|terminate|continue|ending|until|end) (?:an? |the )?(?:initial |period of |term of |date )*$']
     - [after, 2, '^\)? (?:initial )?term']
-    - [sentence, 1.6, '(?:initial term|term of this|the term)\b|(?:agreement|contract)[^.;]{0,90}(?:continue|remain|in effect|in force)']
+    - [sentence, 1.6, '(?:initial term|term of this|the term)\b|(?:agreement|contract)[^.;]*(?:continue|remain|in effect|in force)']
     - [heading, 0.8, '\bterm\b|duration']
     - [before, -4, '(?:renew|extend|successive|additional|thereafter|surviv|following|after)[^.;]{0,60}$']
     - [after, -3.5, '^.{0,2} (?:prior|written|notice|before|thereafter|(?:after|following) (?:the )?(?:term|expir|end))']

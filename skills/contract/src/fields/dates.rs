@@ -81,8 +81,10 @@ fn made_when_effective(found: &mut Found) {
 /// "Effective on the date first written above", 自签字盖章之日起生效.
 fn effective_on_signing(found: &mut Found) {
     let Some(made) = found.best("agreement_date").cloned() else { return };
-    let says_so: Option<Passage> =
-        found.mentioning("effective_date.on_signing").into_iter().find(|p| p.part() != Part::Annex);
+    let says_so: Option<Passage> = found
+        .mentioning("effective_date.about")
+        .into_iter()
+        .find(|p| p.part() != Part::Annex && p.has("effective_date.on_signing"));
     if let Some(passage) = says_so {
         let mut derived =
             Candidate { name: "effective_date", quote: passage.span(), evidence: made.evidence.min(2.8), ..made };

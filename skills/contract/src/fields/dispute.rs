@@ -10,6 +10,9 @@ const PLAIN: f32 = 2.5;
 pub fn find(found: &mut Found) {
     let mut agreed: Vec<(&str, Passage, f32)> = Vec::new();
     for passage in found.mentioning("dispute") {
+        if !passage.has("dispute.about") {
+            continue;
+        }
         let is_unfilled = passage.has("arbitration.blank");
         if is_unfilled {
             found.remark("dispute_forum", RemarkKind::Blank, passage.span(), None);

@@ -116,6 +116,9 @@ fn labelled(reading: &Reading) -> Parties {
     let mut list: Vec<Party> = Vec::new();
     let is_near = |passage: &Passage| passage.span().start < OPENING || passage.part() == Part::Signature;
     for passage in reading.passages().filter(is_near).filter(|passage| passage.part() != Part::Annex).take(200) {
+        if reading.language != Language::Zh && !reading.lower[passage.span()].contains([':', '\t']) {
+            continue;
+        }
         let entries: Vec<Span> =
             passage.all("party.entry").filter(|_| passage.language() == reading.language).collect();
         for called in passage.all("party.called").filter(|_| entries.is_empty() && reading.language == Language::Zh) {

@@ -59,6 +59,7 @@ fn opening(reading: &Reading) -> impl Iterator<Item = Passage<'_>> {
 
 pub fn title(reading: &Reading) -> Option<Span> {
     let candidates = opening(reading).take(40).enumerate().filter_map(|(place, passage)| {
+        passage.has("title.about").then_some(())?;
         let at = passage.names_in("title", passage.span()).find(|at| !passage.has_in("title.bare", at))?;
         let start = passage.all_in("title.lead", at.clone()).next().map_or(at.start, |lead| lead.end);
         Some((passage.weigh("title", &at) - place as f32 * 0.08, start..at.end))
