@@ -27,6 +27,8 @@ pub struct Input {
     /// The index of the file on disk that it is, or came from.
     origin: usize,
     depth: u8,
+    /// For an archive inside another, its share of the limit on what they unpack to.
+    pub max_unpacked_bytes: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,7 @@ pub struct Member {
     name: String,
     file: Option<Blob>,
     error: Option<SkillError>,
+    max_unpacked_bytes: Option<u64>,
 }
 
 impl Input {
@@ -128,12 +131,11 @@ impl Names {
             };
             let source =
                 member.file.clone().map(Source::Member).ok_or_else(|| member.error.clone().unwrap_or_else(unexplained));
-            self.input(
-                format!("{}/{}", archive.name, safe_path(&member.name)),
-                source,
-                archive.origin,
-                archive.depth + 1,
-            )
+            let name = format!("{}/{}", archive.name, safe_path(&member.name));
+            Input {
+                max_unpacked_bytes: member.max_unpacked_bytes,
+                ..self.input(name, source, archive.origin, archive.depth + 1)
+            }
         });
         Ok(inputs.collect())
     }
@@ -152,7 +154,7 @@ impl Names {
         let litter =
             SkillError::new(ErrorCode::NotADocument, "An operating system or an editor left this file behind.");
         let source = if judge_name(&name) == NameVerdict::Litter { Err(litter) } else { source };
-        Input { name: self.unique(name), source, origin, depth }
+        Input { name: self.unique(name), source, origin, depth, max_unpacked_bytes: None }
     }
 }
 

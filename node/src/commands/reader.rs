@@ -61,7 +61,11 @@ impl Reader {
         if judge_name(&input.name) != NameVerdict::Document {
             value["expect_document"] = json!(false);
         }
-        if has_extension(&input.name, "zip") || has_extension(&input.name, "eml") {
+        if let Some(allowance) = input.max_unpacked_bytes {
+            value["max_unpacked_bytes"] = json!(allowance);
+        }
+        if input.max_unpacked_bytes.is_some() || has_extension(&input.name, "zip") || has_extension(&input.name, "eml")
+        {
             value["max_file_bytes"] = json!(self.settings.max_file_bytes());
         }
         value

@@ -12,6 +12,7 @@ input:
     notes: { type: boolean, default: true, description: Whether the highlighted copy carries the findings as notes. }
     expect_document: { type: boolean }
     max_file_bytes: { type: integer, minimum: 0 }
+    max_unpacked_bytes: { type: integer, minimum: 0 }
     ocr: { type: boolean }
     ocr_engine: { type: [string, "null"] }
 output:
@@ -31,6 +32,7 @@ steps:
       file: input.file
       expect_document: input.expect_document
       max_file_bytes: input.max_file_bytes
+      max_unpacked_bytes: input.max_unpacked_bytes
       ocr: input.ocr
       ocr_engine: input.ocr_engine
   - id: locate

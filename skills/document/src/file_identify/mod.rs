@@ -46,7 +46,7 @@ impl Skill for FileIdentify {
     }
 }
 
-fn identify(path: &Path, expect_document: bool) -> Result<Format, Failure> {
+pub fn identify(path: &Path, expect_document: bool) -> Result<Format, Failure> {
     let mut head = Vec::with_capacity(8192);
     File::open(path).and_then(|file| file.take(8192).read_to_end(&mut head)).map_err(missing_blob)?;
     let (code, message) = match signatures::recognise(&head, path)? {

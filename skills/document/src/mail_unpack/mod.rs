@@ -36,6 +36,7 @@ impl Skill for MailUnpack {
             let checked = is_whole.and_then(|()| input.check_size(attachment.contents().len() as u64));
             members.push(Member::new(name, checked.and_then(|()| call.write(attachment.contents())))?);
         }
+        input.share_allowance(&mut members, call)?;
         let text =
             || (0..mail.text_body_count()).filter_map(|index| mail.body_text(index)).collect::<Vec<_>>().join("\n\n");
         let body = members.is_empty().then(|| call.write(text().as_bytes())).transpose()?;

@@ -11,6 +11,7 @@ input:
   properties:
     file: { type: object, required: [$blob] }
     max_member_bytes: { type: integer, minimum: 0, default: 104857600 }
+    max_unpacked_bytes: { type: integer, minimum: 0, description: Its share of the limit of the archives around it. }
 output:
   type: object
   required: [members]
@@ -23,6 +24,7 @@ output:
         properties:
           name: { type: string }
           file: { type: object, required: [$blob] }
+          max_unpacked_bytes: { type: integer, description: For a member that is a ZIP or a mail itself. }
           error: { type: object, required: [code, message] }
     body: { type: [object, "null"], required: [$blob] }
 runtime:

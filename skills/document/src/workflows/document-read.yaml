@@ -11,6 +11,7 @@ input:
       type: boolean
       default: true
     max_file_bytes: { description: The limit for each file in a ZIP or a mail., type: integer, minimum: 0 }
+    max_unpacked_bytes: { description: As the archive that holds this file listed it., type: integer, minimum: 0 }
     ocr: { description: "If false, pages that need OCR are left unread.", type: boolean, default: true }
     ocr_engine: { type: [string, "null"] }
 output:
@@ -33,11 +34,11 @@ steps:
   - id: zip
     skill: zip-unpack@1
     if: steps.identify.format == 'zip'
-    with: { file: input.file, max_member_bytes: input.max_file_bytes }
+    with: { file: input.file, max_member_bytes: input.max_file_bytes, max_unpacked_bytes: input.max_unpacked_bytes }
   - id: mail
     skill: mail-unpack@1
     if: steps.identify.format == 'mail'
-    with: { file: input.file, max_member_bytes: input.max_file_bytes }
+    with: { file: input.file, max_member_bytes: input.max_file_bytes, max_unpacked_bytes: input.max_unpacked_bytes }
   - id: text
     skill: text-parse@1
     if: steps.identify.format == 'text' or steps.mail.body

@@ -11,8 +11,6 @@ use crate::failures::{damaged, missing_blob, needs_password};
 use crate::members::{Container, Member, check_count};
 use crate::passwords;
 
-const MOST_UNPACKED_BYTES: u64 = 4 << 30;
-
 type Archive = ZipArchive<BufReader<File>>;
 
 pub struct ZipUnpack;
@@ -45,18 +43,16 @@ impl Skill for ZipUnpack {
         }
         check_count(entries.len())?;
         let wanted = entries.iter().filter(|entry| input.check_size(entry.size).is_ok());
-        if wanted.fold(0, |sum: u64, entry| sum.saturating_add(entry.size)) > MOST_UNPACKED_BYTES {
-            let message =
-                format!("The ZIP unpacks to over {} GB. Unpack it, and review the folder.", MOST_UNPACKED_BYTES >> 30);
-            return Err(Failure::permanent(ErrorCode::ResourceLimit, message));
-        }
+        input.check_total(wanted.fold(0, |sum: u64, entry| sum.saturating_add(entry.size)))?;
         let members = entries.iter().map(|entry| {
             Member::new(
                 entry.name.clone(),
                 input.check_size(entry.size).and_then(|()| unpack(&mut archive, entry, call)),
             )
         });
-        Ok(Output { members: members.collect::<Result<_, _>>()? })
+        let mut members: Vec<Member> = members.collect::<Result<_, _>>()?;
+        input.share_allowance(&mut members, call)?;
+        Ok(Output { members })
     }
 }
 
