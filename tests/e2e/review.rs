@@ -146,10 +146,7 @@ fn only_what_has_changed_is_reviewed_again() {
     assert!(sandbox.path("out/highlighted/a.pdf").exists());
     assert!(sandbox.reviews("out")[1]["fields"].to_string().contains("41 days"));
 
-    sandbox.write(
-        "mine.yaml",
-        skillmesh_contract::playbook::load("commercial").unwrap().replacen("severity: high", "severity: low", 1),
-    );
+    sandbox.write("mine.yaml", "name: mine\nextends: commercial\n");
     let with_mine = || Ran::of(sandbox.command(REVIEW).args(["--playbook", "mine.yaml"])).exits(0);
     assert!(!with_mine().stderr.contains("earlier run"));
     with_mine().says("2 from an earlier run");
@@ -287,4 +284,47 @@ fn settings_are_layered_and_mistakes_are_named() {
         sandbox.write("s.toml", settings);
         Ran::of(&mut command()).exits(2).says(complaint);
     }
+}
+
+#[test]
+fn copies_are_grouped_and_an_amendment_is_linked_to_its_base() {
+    let sandbox = Sandbox::new();
+    let parties = "between Alder Pumps Inc. (the \"Supplier\") and Birch Water LLC (the \"Buyer\")";
+    let base = format!(
+        "SUPPLY AGREEMENT\nThis Supply Agreement is made on March 18, 2025 {parties}.\n\
+         1. Payment\nThe Buyer shall pay each invoice within 30 days after the date of the invoice.\n"
+    );
+    let amendment = format!(
+        "AMENDMENT NO. 1 TO SUPPLY AGREEMENT\nThis Amendment is made on June 2, 2025 {parties}.\n\
+         The parties entered into the Supply Agreement dated March 18, 2025, and now wish to amend it.\n\
+         1. Delivery\nThe delivery date is moved to October 1, 2025. All other terms remain in full force and effect.\n"
+    );
+    sandbox.write("in/amendment.pdf", pdf::of_text(&amendment));
+    sandbox.write("in/base.pdf", pdf::of_text(&base));
+    sandbox.write("in/base.txt", base.replace('\n', "\n\n"));
+    sandbox.run(REVIEW).exits(0);
+    let relations =
+        Value::from_iter(sandbox.reviews("out").iter().map(|line| json!([line["amends"], line["copy_of"]])));
+    assert_eq!(relations, json!([["base.pdf", null], [null, null], [null, "base.pdf"]]));
+    assert!(sandbox.read("out/report.html").contains("Amends base.pdf"));
+}
+
+#[test]
+fn inner_archives_share_the_limit_on_what_is_unpacked() {
+    let sandbox = Sandbox::new();
+    let inner = zip_of(&[("a.txt", &[b'a'; 6000])]);
+    sandbox.write("outer.zip", zip_of(&[("1.zip", &inner), ("2.pdf", &inner), ("3.txt", b"text")]));
+    let review = |file: &Value, allowance: &Value| {
+        sandbox.run(&[
+            "run",
+            "contract-review",
+            "--input",
+            &json!({"file": file, "max_unpacked_bytes": allowance}).to_string(),
+        ])
+    };
+    let members =
+        review(&json!("outer.zip"), &json!(10_004 + 2 * inner.len())).exits(0).json()["data"]["members"].take();
+    assert_eq!([0, 1, 2].map(|index| members[index]["max_unpacked_bytes"].as_u64()), [Some(5000), Some(5000), None]);
+    review(&members[0]["file"], &members[0]["max_unpacked_bytes"]).exits(1).says("RESOURCE_LIMIT");
+    review(&members[0]["file"], &json!(6000)).exits(0);
 }

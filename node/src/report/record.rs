@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use skillmesh_sdk::SkillError;
 
@@ -18,10 +18,15 @@ pub struct Record {
     pub pages: u64,
     pub unread_pages: Vec<u32>,
     pub degraded: Vec<SkillError>,
+    /// The document's title, kind and stage.
+    pub profile: Value,
     pub clauses: Vec<Clause>,
     pub fields: Vec<Field>,
     pub findings: Vec<Finding>,
     pub highlighted: Option<String>,
+    pub copy_of: Option<String>,
+    pub same_words: Option<bool>,
+    pub amends: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +43,8 @@ pub struct Clause {
     #[serde(rename = "type")]
     pub kind: String,
     pub heading: Option<String>,
+    /// The annex that it stands in, if it is not the main contract's.
+    pub annex: Option<String>,
     pub text: String,
     pub confidence: f64,
     #[serde(rename(deserialize = "regions"), deserialize_with = "pages")]
@@ -54,6 +61,9 @@ pub struct Field {
     pub quote: String,
     #[serde(rename(deserialize = "regions"), deserialize_with = "pages")]
     pub pages: Vec<u32>,
+    /// Its further keys in a line, such as "role: buyer; label: 甲方".
+    #[serde(flatten, deserialize_with = "details", serialize_with = "as_details")]
+    pub details: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,6 +114,21 @@ fn as_text<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
         Value::String(text) => text,
         other => other.to_string(),
     })
+}
+
+fn details<'de, D: Deserializer<'de>>(keys: D) -> Result<String, D::Error> {
+    let keys = serde_json::Map::deserialize(keys)?;
+    let details = keys.into_iter().filter_map(|(key, value)| match (key.replace('_', " "), value) {
+        (key, Value::Bool(true)) => Some(key),
+        (key, Value::String(text)) => Some(format!("{key}: {text}")),
+        (key, Value::Number(number)) => Some(format!("{key}: {number}")),
+        _ => None,
+    });
+    Ok(details.collect::<Vec<_>>().join("; "))
+}
+
+fn as_details<S: Serializer>(details: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("details", details)])
 }
 
 /// Sorted page numbers as "1-3, 7".

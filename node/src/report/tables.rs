@@ -68,11 +68,14 @@ pub fn contracts(totals: &Totals) -> Table<'_> {
         ("language", 10),
     ]);
     all.extend(columns(&[("pages", 8), ("unread_pages", 14), ("unconfirmed", 22)]));
+    all.extend(columns(&[("title", 30), ("kind", 12), ("stage", 10), ("copy_of", 24), ("amends", 24)]));
     all.extend(fields.iter().map(|name| ((*name).to_owned(), 22)));
     all.extend(totals.clause_types.iter().map(|kind| (format!("{kind}_clause"), 18)));
     all.extend(columns(&[("highlighted", 36), ("sha256", 66)]));
     let rows = move |record: &Record| {
         let mut row = opening_cells(record);
+        row.extend(["title", "kind", "stage"].map(|key| text(record.profile[key].as_str().unwrap_or_default())));
+        row.extend([optional(record.copy_of.as_ref()), optional(record.amends.as_ref())]);
         row.extend(fields.iter().map(|name| field_cell(record, name)));
         row.extend(totals.clause_types.iter().map(|kind| clause_cell(record, kind)));
         row.extend([optional(record.highlighted.as_ref()), optional(record.sha256.as_ref())]);
@@ -112,6 +115,7 @@ fn clause_cell(record: &Record, kind: &str) -> Cell {
     let pages = Vec::from_iter(BTreeSet::from_iter(clauses().flat_map(|clause| clause.pages.iter().copied())));
     match clauses().next() {
         None => text(""),
+        Some(_) if clauses().all(|clause| clause.annex.is_some()) => text("in an annex only"),
         Some(_) if pages.is_empty() => text("found"),
         Some(_) => text(format!("p. {}", page_ranges(&pages))),
     }
@@ -144,6 +148,7 @@ pub fn details() -> [Table<'static>; 3] {
                 text(&record.file),
                 text(&field.name),
                 value,
+                text(&field.details),
                 text(confirmed),
                 confidence,
                 text(page_ranges(&field.pages)),
@@ -158,6 +163,7 @@ pub fn details() -> [Table<'static>; 3] {
                 text(&record.file),
                 text(&clause.kind),
                 heading,
+                optional(clause.annex.as_ref()),
                 confidence,
                 text(page_ranges(&clause.pages)),
                 text(&clause.text),
@@ -167,8 +173,9 @@ pub fn details() -> [Table<'static>; 3] {
     let (file, pages, confidence) = (("file", 36), ("pages", 10), ("confidence", 12));
     let of_findings =
         [file, ("severity", 10), ("kind", 14), ("rule", 24), ("message", 60), ("advice", 50), pages, ("quote", 80)];
-    let of_fields = [file, ("field", 22), ("value", 32), ("confirmed", 12), confidence, pages, ("quote", 100)];
-    let of_clauses = [file, ("type", 22), ("heading", 32), confidence, pages, ("text", 120)];
+    let of_fields =
+        [file, ("field", 22), ("value", 32), ("details", 40), ("confirmed", 12), confidence, pages, ("quote", 100)];
+    let of_clauses = [file, ("type", 22), ("heading", 32), ("annex", 16), confidence, pages, ("text", 120)];
     [
         Table { name: "Findings", columns: columns(&of_findings), rows: Box::new(findings) },
         Table { name: "Fields", columns: columns(&of_fields), rows: Box::new(fields) },

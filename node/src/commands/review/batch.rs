@@ -111,7 +111,8 @@ impl Batch<'_> {
             anyhow::Ok(())
         };
         tokio::try_join!(submitting, collecting)?;
-        let State { spool, reused, .. } = state.into_inner();
+        let State { mut spool, reused, .. } = state.into_inner();
+        spool.relate();
         Ok((spool, reused))
     }
 
