@@ -1,5 +1,6 @@
 //! From the recogniser's guess at each step along a line to characters with places and confidences.
 
+use crate::circles;
 use crate::geometry::Strip;
 use crate::image::Grey;
 use crate::per_mille::{self, Sign};
@@ -22,15 +23,17 @@ struct Peak {
 
 /// `view` is what the recogniser saw of `strip`, and the guesses are spread evenly along it. The type takes up
 /// `filled` of its height, and the line's strip is narrowed to that.
-pub fn decode(guesses: &[Guess], view: &Grey, strip: &Strip, filled: f32) -> TextLine {
-    let mut peaks = collapse(guesses);
-    doubt_near_misses(guesses, &mut peaks);
+pub fn decode(mut guesses: Vec<Guess>, view: &Grey, strip: &Strip, filled: f32) -> TextLine {
+    circles::restore(&mut guesses);
+    let mut peaks = collapse(&guesses);
+    doubt_near_misses(&guesses, &mut peaks);
     let step = view.width as f32 / guesses.len().max(1) as f32;
     let profile = Profile::new(view, filled, filled * strip.height() / strip.length() * view.width as f32);
     let mut marks: Vec<Mark> = Vec::new();
     let (mut after_space, mut sign_end) = (false, None);
-    for Peak { mut value, mut confidence, first, last } in peaks {
-        let mut centre = (((first + last + 1) as f32 / 2.0 * step) as usize).min(view.width - 1);
+    let centre_of = |peak: &Peak| (((peak.first + peak.last + 1) as f32 / 2.0 * step) as usize).min(view.width - 1);
+    for (index, peak) in peaks.iter().enumerate() {
+        let (mut value, mut confidence, mut centre) = (peak.value, peak.confidence, centre_of(peak));
         if value == ' ' {
             after_space = true;
             continue;
@@ -41,10 +44,13 @@ pub fn decode(guesses: &[Guess], view: &Grey, strip: &Strip, filled: f32) -> Tex
             continue;
         }
         if narrow(value) == '%' {
-            match per_mille::judge(view, centre, profile.thresholds[centre]) {
-                Sign::PerCent => {}
-                Sign::Unclear => confidence = confidence.min(0.5),
-                Sign::PerMille(end) => {
+            let next = peaks.get(index + 1).filter(|next| next.value.is_alphanumeric() && next.value >= '\u{3000}');
+            let limit = next.map_or(view.width, |next| centre_of(next).saturating_sub(view.height / 4));
+            match per_mille::judge(view, centre, limit, profile.thresholds[centre]) {
+                Sign::PerCent if peaks.get(index + 1).is_none_or(|next| !"oc0".contains(next.value)) => {}
+                Sign::PerCent | Sign::Unclear => confidence = confidence.min(0.5),
+                Sign::PerMille { end, is_sure } => {
+                    confidence = confidence.min(if is_sure { 1.0 } else { 0.5 });
                     (value, centre, sign_end) = ('‰', centre.max(end.saturating_sub(view.height / 2)), Some(end));
                 }
             }
@@ -119,7 +125,7 @@ mod tests {
 
     fn read(guesses: &[Guess]) -> Vec<(char, f32)> {
         let view = Grey::filled(8 * guesses.len(), 32, 255);
-        let line = decode(guesses, &view, &Strip::around(Frame::UPRIGHT, view.corners()), 1.0);
+        let line = decode(guesses.to_vec(), &view, &Strip::around(Frame::UPRIGHT, view.corners()), 1.0);
         line.characters.iter().map(|character| (character.value, character.confidence)).collect()
     }
 

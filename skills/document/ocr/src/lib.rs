@@ -1,6 +1,7 @@
 //! Reads the text in a page image: pixels in, positioned characters with confidences out.
 
 mod blots;
+mod circles;
 mod decode;
 mod find;
 mod geometry;

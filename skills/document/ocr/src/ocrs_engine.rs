@@ -75,7 +75,7 @@ impl Ocrs {
             let corners = corners.map(|corner| frame.to_image([sheet.left + corner.x, sheet.top + corner.y]));
             let image = self.engine.prepare_recognition_input(&input, &words)?;
             let view = Grey::new(image.size(1), image.iter().map(|value| ((value + 0.5) * 255.0) as u8).collect());
-            lines.push(decode(&self.guesses(&image)?, &view, &Strip::around(frame, corners), 1.0));
+            lines.push(decode(self.guesses(&image)?, &view, &Strip::around(frame, corners), 1.0));
         }
         Ok(lines)
     }

@@ -7,7 +7,7 @@ use crate::geometry::{Strip, weighted_median};
 use crate::image::Grey;
 use crate::reading::Character;
 
-/// The confidence, at most, in a digit that may have a neighbour which was not read.
+/// The confidence, at most, in a digit or Chinese character that may have a neighbour which was not read.
 const BESIDE_UNREAD_INK: f32 = 0.6;
 
 /// A character other than a space, at a column of the view.
@@ -89,11 +89,23 @@ impl Profile {
                 }
                 None => (last_ink.clamp(mark.centre + 1, mark.centre + reach), None),
             };
-            let Mark { value, mut confidence, .. } = *mark;
-            if value.is_ascii_digit()
-                && (index.saturating_sub(1)..index + 2).any(|near| self.hides_more(marks, &blanks, near))
+            let Mark { mut value, mut confidence, .. } = *mark;
+            let is_digit = |index: usize| marks.get(index).is_some_and(|mark| mark.value.is_ascii_digit());
+            // In Chinese text the separator within a number is taken for the wide comma, which has a blank after it.
+            let is_tight = blanks.get(index).is_some_and(|blank| (blank.len() as f32) < 0.35 * self.type_size);
+            if value == '，' && is_tight && is_digit(index.wrapping_sub(1)) && is_digit(index + 1) {
+                value = ',';
+            }
+            let neighbours = if is_digit(index) { index.saturating_sub(1)..index + 2 } else { index..index + 1 };
+            if (is_digit(index) || value >= '\u{3000}') && { neighbours }
+                .any(|near| self.hides_more(marks, &blanks, near))
             {
                 confidence = confidence.min(BESIDE_UNREAD_INK);
+            }
+            // A space that is read where there is no room for one is usually a thin letter.
+            let is_cramped = |usual: f32| blanks.get(index).is_some_and(|blank| (blank.len() as f32) < 0.3 * usual);
+            if "il".contains(value) && next_left.is_some() && usual_space.is_some_and(is_cramped) {
+                confidence = confidence.min(0.84);
             }
             characters.push(Character { value, confidence, left: along(left), right: along(right) });
             let space = |end| Character { value: ' ', confidence: 1.0, left: along(right), right: along(end) };
@@ -106,6 +118,10 @@ impl Profile {
     /// Whether a character has more ink to itself than it can account for, as when a blotted digit was passed over.
     fn hides_more(&self, marks: &[Mark], blanks: &[Range<usize>], index: usize) -> bool {
         let Some(mark) = marks.get(index) else { return false };
+        // The widest blank before this sign may be within it.
+        if marks.get(index + 1).is_some_and(|next| next.value == '‰') {
+            return false;
+        }
         let start = index.checked_sub(1).map_or(0, |before| blanks[before].end);
         let own = &self.inked[start..blanks.get(index).map_or(self.inked.len(), |blank| blank.start)];
         let widest = match mark.value {

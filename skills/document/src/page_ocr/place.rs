@@ -13,6 +13,8 @@ use crate::model::{BBox, Block, Line};
 
 /// A character that is less sure than this is listed as doubtful.
 const SURE: f32 = 0.95;
+/// Doubt about these changes no value, and is mostly about which of their forms is printed.
+const IMMATERIAL: &str = "\"'“”‘’()（）;；:：。、";
 /// A line's height is measured from its ink, which varies this much in type of one size.
 const SAME_SIZE: Range<f32> = 0.75..1.25;
 /// In heights of its type: how far a sloping line may fall within one box.
@@ -70,7 +72,8 @@ impl Leveller {
             let [x, y] = self.level(line.strip.part(character.left, character.right).centre());
             let [along, across] = [character.right - character.left, height].map(|length| length / self.scale[0] / 2.0);
             let [dx, dy] = if quarter_turns.is_multiple_of(2) { [along, across] } else { [across, along] };
-            let confidence = if character.confidence < SURE { character.confidence } else { 1.0 };
+            let is_doubtful = character.confidence < SURE && !IMMATERIAL.contains(character.value);
+            let confidence = if is_doubtful { character.confidence } else { 1.0 };
             Glyph {
                 character: character.value,
                 bbox: [x - dx, y - dy, x + dx, y + dy],

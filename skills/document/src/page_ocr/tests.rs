@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::merge::{self, OcrMerge};
 use super::*;
 use crate::geometry::{area, intersection};
+use crate::layout::Glyph;
 use crate::model::{BBox, BlockKind, Region};
 
 const CLAUSE: &str = "BT /F 12 Tf 72 700 Td 16 TL (The Buyer shall pay USD 143,200.50 within thirty \\(30\\) days after) Tj \
@@ -164,6 +165,32 @@ fn chinese_is_read_under_a_red_seal_and_in_red_print() {
     let content =
         [ring, &chinese(lines[0], 720), &chinese(lines[1], 600), "1 0 0 rg ", &chinese(lines[2], 450)].concat();
     assert_eq!(texts(&read(&scanned(&content))), lines);
+}
+
+#[test]
+fn the_strokes_of_a_large_title_are_not_the_walls_of_a_table() {
+    let (title, line) = ("川州工程项目建设用地合同", "本合同于二〇二四年十二月二十六日在中国成都签订");
+    let content = chinese(title, 700).replace("12 Tf", "32 Tf") + &chinese(line, 650) + &chinese(line, 500);
+    assert_eq!(texts(&read(&scanned(&content))), [title, line, line]);
+}
+
+#[test]
+fn text_with_a_wrong_or_missing_map_gives_way_to_what_is_seen() {
+    let seen = || {
+        crate::layout::blocks(
+            &Glyph::spread("Buyer 黎荣 shall pay", [72.0, 80.0, 200.0, 92.0], 0).collect::<Vec<_>>(),
+            &[],
+        )
+    };
+    for (own, source) in [
+        ("Buyer 黎荣 shall pav", Source::Text),
+        ("Buyer \u{fffd}荣 shall pay", Source::Ocr),
+        ("Cvzfs 黎荣 tibmm qbz", Source::Ocr),
+    ] {
+        let blocks = crate::layout::blocks(&Glyph::spread(own, [72.0, 80.0, 200.0, 92.0], 0).collect::<Vec<_>>(), &[]);
+        let (found, combined) = merge::mixed::combine(blocks.clone(), seen());
+        assert_eq!((found, combined), (source, if source == Source::Text { blocks } else { seen() }), "{own}");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod rules;
 mod skew;
 
 use crate::blots::{Blot, blots, runs};
-use crate::geometry::{Frame, Strip};
+use crate::geometry::{Frame, Point, Strip};
 use crate::image::Grey;
 pub use faint::faint_marks;
 
@@ -59,20 +59,33 @@ fn lines(page: &Grey, mut ink: Vec<Blot>, frame: Frame) -> Found {
     });
 
     let sheet = Strip::around(frame, page.corners());
-    let (width, height) = (sheet.length() as usize + 2, sheet.height() as usize + 2);
+    let (width, height) = (sheet.length() as usize + 3, sheet.height() as usize + 3);
     // A long thin image that is turned would take a vast bitmap.
     if width * height > 3 * page.pixels.len() {
         return Found { frame, line_height: 0.0, lines: Vec::new(), leftovers: Vec::new(), rules: Vec::new() };
     }
     let (mut upright, mut sideways) = (Grey::filled(width, height, 0), Grey::filled(height, width, 0));
-    for blot in &ink {
-        blot.pixels().map(|pixel| frame.locate(pixel)).for_each(|[x, y]| {
-            let (x, y) = ((x - sheet.left) as usize, (y - sheet.top) as usize);
-            upright.pixels[y * width + x] = 1;
-            sideways.pixels[x * height + y] = 1;
-        });
-    }
+    let place = |pixel: Point| {
+        let [x, y] = frame.locate(pixel);
+        ((x - sheet.left) as usize, (y - sheet.top) as usize)
+    };
+    // The strokes of a large title are as long as a short rule, so rules are sought before characters are drawn.
+    let may_hold_rule = |blot: &&Blot| {
+        let bounds = || Strip::around(frame, blot.pixels());
+        let longer = blot.width().max(blot.height());
+        let is_hairline = blot.width().min(blot.height()) <= side / 500 && longer > side / 150;
+        longer > side / 14 || is_hairline || (longer > side / 30 && bounds().length() > 4.0 * bounds().height())
+    };
+    let (large, characters): (Vec<_>, Vec<_>) = ink.iter().partition(may_hold_rule);
+    large.into_iter().flat_map(Blot::pixels).map(place).for_each(|(x, y)| {
+        // Two pixels thick, or a hairline would wander from row to row and make no long run.
+        for extra in 0..2 {
+            upright.pixels[(y + extra) * width + x] = 1;
+            sideways.pixels[(x + extra) * height + y] = 1;
+        }
+    });
     let rules = rules::erase(&mut upright, &sideways, side);
+    characters.into_iter().flat_map(Blot::pixels).map(place).for_each(|(x, y)| upright.pixels[y * width + x] = 1);
 
     let cut = cut::cut(&upright, &rules, side);
     let place = |area: cut::Area| Strip {

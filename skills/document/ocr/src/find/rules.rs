@@ -25,6 +25,14 @@ pub fn erase(upright: &mut Grey, sideways: &Grey, side: usize) -> Vec<Area> {
 /// Long runs that are not part of something thick, such as a bar with white text on it.
 fn thin_runs(ink: &Grey, min_length: usize, reach: usize) -> Vec<Run> {
     let mut runs = runs(ink, |pixel| pixel > 0);
+    // A faint rule breaks here and there.
+    runs.dedup_by(|next, run| {
+        let continues = next.y == run.y && (next.start - run.end) as usize <= reach / 2;
+        if continues {
+            run.end = next.end;
+        }
+        continues
+    });
     let is_inked = |run: &Run, y: usize| {
         let count = || ink.row(y)[run.start as usize..run.end as usize].iter().filter(|pixel| **pixel > 0).count();
         y < ink.height && count() * 8 > run.length() * 7

@@ -44,6 +44,6 @@ impl Recogniser {
         let output = self.network.run(view, &mut self.memory);
         let guess = |[best, sure, rival, doubt]: &[f32; 4]| [(character(*best), *sure), (character(*rival), *doubt)];
         let guesses: Vec<Guess> = output.as_chunks().0.iter().map(guess).collect();
-        decode(&guesses, view, strip, if view.height == QUICK_HEIGHT { 1.0 } else { FILLED })
+        decode(guesses, view, strip, if view.height == QUICK_HEIGHT { 1.0 } else { FILLED })
     }
 }

@@ -53,7 +53,8 @@ fn is_borne_out<'a>(block: &Block, seen: impl Iterator<Item = &'a Glyph>) -> boo
     let seen: Vec<char> =
         seen.filter(|glyph| lies_on(block, glyph.bbox)).filter_map(|glyph| fold(glyph.character)).collect();
     let lacking = seen.windows(2).filter(|pair| !pairs.contains(pair)).count();
-    lacking <= 2 + seen.len() / 100 && 2 * lacking < seen.len().max(1)
+    let slips = if block.text.contains(char::REPLACEMENT_CHARACTER) { 0 } else { 2 + seen.len() / 100 };
+    lacking <= slips && 2 * lacking < seen.len().max(1)
 }
 
 /// Keeps the order of each list, and takes from them by height on the page.

@@ -1,6 +1,6 @@
 //! Puts the pages that OCR read into their document.
 
-mod mixed;
+pub(super) mod mixed;
 
 use serde::{Deserialize, Serialize};
 use skillmesh_sdk::{Blob, Call, Failure, Skill};
