@@ -49,6 +49,14 @@ pub fn decode(mut guesses: Vec<Guess>, view: &Grey, strip: &Strip, filled: f32) 
             match per_mille::judge(view, centre, limit, profile.thresholds[centre]) {
                 Sign::PerCent if peaks.get(index + 1).is_none_or(|next| !"oc0".contains(next.value)) => {}
                 Sign::PerCent | Sign::Unclear => confidence = confidence.min(0.5),
+                // What looked like a third ring is the mark that follows.
+                Sign::PerMille { end, is_sure: false }
+                    if peaks
+                        .get(index + 1)
+                        .is_some_and(|next| "。；;".contains(next.value) && centre_of(next) < end) =>
+                {
+                    confidence = confidence.min(0.5);
+                }
                 Sign::PerMille { end, is_sure } => {
                     confidence = confidence.min(if is_sure { 1.0 } else { 0.5 });
                     (value, centre, sign_end) = ('‰', centre.max(end.saturating_sub(view.height / 2)), Some(end));
@@ -114,6 +122,7 @@ fn narrow(character: char) -> char {
         '“' | '”' => '"',
         '‘' | '’' => '\'',
         '–' | '—' => '-',
+        '￥' => '¥',
         _ => character,
     }
 }

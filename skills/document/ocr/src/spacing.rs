@@ -150,7 +150,10 @@ impl Profile {
         let narrowest = usual_space.map_or(0.22, |usual| (0.75 * usual / self.type_size).max(0.2));
         after.after_space
             || gap > 0.9
-            || (are_letters && is_inside_word && blank as f32 >= narrowest * self.type_size && self.stands_out(blank))
+            || (are_letters
+                && (is_inside_word || after.value.is_uppercase())
+                && blank as f32 >= narrowest * self.type_size
+                && self.stands_out(blank))
     }
 
     /// In type that is spaced out, or of a fixed pitch, wide gaps are common.

@@ -159,7 +159,7 @@ fn steep_coarse_and_fine_scans_are_read() {
 
 #[test]
 fn chinese_is_read_under_a_red_seal_and_in_red_print() {
-    let lines = ["甲方应于验收合格后三十日内支付全部价款", "乙方盖章处浙江恒达机械制造有限公司", "本合同一式两份"];
+    let lines = ["甲方应于验收合格后三十日内支付全部价款。", "乙方盖章处浙江恒达机械制造有限公司", "本合同一式两份"];
     let ring =
         "1 0.2 0.2 RG 3 w 210 600 m 210 667 110 667 110 600 c 110 533 210 533 210 600 c S 120 570 m 200 635 l S ";
     let content =

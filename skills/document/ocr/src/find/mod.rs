@@ -71,10 +71,9 @@ fn lines(page: &Grey, mut ink: Vec<Blot>, frame: Frame) -> Found {
     };
     // The strokes of a large title are as long as a short rule, so rules are sought before characters are drawn.
     let may_hold_rule = |blot: &&Blot| {
-        let bounds = || Strip::around(frame, blot.pixels());
         let longer = blot.width().max(blot.height());
-        let is_hairline = blot.width().min(blot.height()) <= side / 500 && longer > side / 150;
-        longer > side / 14 || is_hairline || (longer > side / 30 && bounds().length() > 4.0 * bounds().height())
+        let is_thin = || Strip::around(frame, blot.pixels()).height().min(blot.width() as f32) < side as f32 / 400.0;
+        longer > side / 14 || (longer > side / 150 && blot.area < longer * side / 400 && is_thin())
     };
     let (large, characters): (Vec<_>, Vec<_>) = ink.iter().partition(may_hold_rule);
     large.into_iter().flat_map(Blot::pixels).map(place).for_each(|(x, y)| {

@@ -25,9 +25,10 @@ pub fn erase(upright: &mut Grey, sideways: &Grey, side: usize) -> Vec<Area> {
 /// Long runs that are not part of something thick, such as a bar with white text on it.
 fn thin_runs(ink: &Grey, min_length: usize, reach: usize) -> Vec<Run> {
     let mut runs = runs(ink, |pixel| pixel > 0);
-    // A faint rule breaks here and there.
+    // A faint rule breaks here and there. So does the foot of a word, but into shorter pieces.
     runs.dedup_by(|next, run| {
-        let continues = next.y == run.y && (next.start - run.end) as usize <= reach / 2;
+        let are_strokes = next.length().min(run.length()) >= 3 * reach;
+        let continues = are_strokes && next.y == run.y && (next.start - run.end) as usize <= reach / 2;
         if continues {
             run.end = next.end;
         }

@@ -36,13 +36,10 @@ pub fn read(sheet: &mut Sheet, found: &Found) -> Result<Option<(Frame, Vec<TextL
     for ink in sheet.on_this_side(found.lines.iter().map(|ink| ink.turned(turns)).collect()) {
         let strip = with_margins(&ink, found.line_height);
         // Type that does not fill its strip is too small at the quick height, and loses letters.
-        let mut line = match ink.height() > LOOSE * found.line_height {
+        let line = match ink.height() > LOOSE * found.line_height {
             true => sheet.read(&strip.grown(0.0, 0.1 * strip.height()), FULL_HEIGHT),
             false => read_line(sheet, &strip, &mut pitch),
         };
-        // The margins may reach into the next cell of a table.
-        let own = ink.grown(0.15 * ink.height(), 0.0);
-        line.characters.retain(|character| (own.left..own.right).contains(&character.left.midpoint(character.right)));
         // The detector does no better on a bullet or a lone digit.
         let is_small = ink.length() < 0.7 * found.line_height;
         if (line.confidence() >= SURE_LINE && is_complete(&line)) || (is_small && line.confidence() > 0.7) {
