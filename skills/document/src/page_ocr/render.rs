@@ -46,7 +46,9 @@ fn draw(pdf: &PdfDocument, index: i32) -> Result<Rendered, mupdf::Error> {
     let scale = survey.scale(size);
     let is_grey = !survey.has_colour && !survey.has_drawing;
     let colours = if is_grey { Colorspace::device_gray() } else { Colorspace::device_rgb() };
-    let pixmap = page.to_pixmap(&Matrix::new_scale(scale[0], scale[1]), &colours, false, true)?;
+    // A scan whose corner lies between two pixels would be resampled. Moving it costs under a pixel of accuracy.
+    let [right, down] = [0, 1].map(|axis| (0.0005 - survey.corner[axis] * scale[axis]).rem_euclid(1.0) - 0.0005);
+    let pixmap = page.to_pixmap(&Matrix::new(scale[0], 0.0, 0.0, scale[1], right, down), &colours, false, true)?;
     let (width, samples) = (pixmap.width() as usize, pixmap.samples());
     let image = if is_grey { Grey::new(width, samples.to_vec()) } else { Grey::from_rgb(width, samples) };
     Ok(Rendered { image, size, scale, shows_own_text: survey.has_visible_text && !survey.has_hidden_text })
@@ -58,6 +60,8 @@ struct Survey {
     page_area: f32,
     /// The area of the largest picture, and its pixels to the point across and down the page.
     largest: Option<(f32, [f32; 2])>,
+    /// Where one of its corners is.
+    corner: [f32; 2],
     /// The most pixels to the point of any large picture. Scanners may put fine text over a coarse background.
     finest: f32,
     has_colour: bool,
@@ -78,7 +82,7 @@ impl Survey {
         if is_exact { own } else { [wanted.min(most); 2] }
     }
 
-    fn add_picture(&mut self, image: &Image, Matrix { a, b, c, d, .. }: Matrix) {
+    fn add_picture(&mut self, image: &Image, Matrix { a, b, c, d, e, f }: Matrix) {
         let area = (a * d - b * c).abs();
         let (along, down) = (image.width() as f32 / a.hypot(b), image.height() as f32 / c.hypot(d));
         self.has_colour |= image.n() > 1 || image.color_space().is_some_and(|colours| !colours.is_gray());
@@ -88,6 +92,7 @@ impl Survey {
         if area > 0.01 * self.page_area && image.width().min(image.height()) > 1 {
             self.finest = self.finest.max(along.min(down));
             if self.largest.is_none_or(|(largest, _)| area > largest) {
+                self.corner = [e, f];
                 self.largest = Some((area, if a.abs() > b.abs() { [along, down] } else { [down, along] }));
             }
         } else {
