@@ -151,7 +151,7 @@ impl Profile {
         after.after_space
             || gap > 0.9
             || (are_letters
-                && (is_inside_word || after.value.is_uppercase())
+                && (is_inside_word || (after.value.is_uppercase() && before.value != 'I'))
                 && blank as f32 >= narrowest * self.type_size
                 && self.stands_out(blank))
     }

@@ -194,6 +194,19 @@ fn text_with_a_wrong_or_missing_map_gives_way_to_what_is_seen() {
 }
 
 #[test]
+fn a_lone_chinese_character_on_an_english_page_is_read() {
+    let line = |(index, character): (usize, char)| {
+        let y = 600 - 30 * index as u32;
+        let english = format!("BT /F 12 Tf 84 {y} Td ( is the sign that stands before this line of English.) Tj ET ");
+        english + &chinese(&character.to_string(), y)
+    };
+    let signs = "万元甲乙年日十人";
+    let text = texts(&read(&scanned(&format!("{CLAUSE} {}", signs.chars().enumerate().map(line).collect::<String>()))))
+        .concat();
+    assert_eq!(text.chars().filter(|character| !character.is_ascii()).collect::<String>(), signs);
+}
+
+#[test]
 fn per_mille_is_not_taken_for_per_cent() {
     let english = r"BT /F 11 Tf 72 600 Td (Interest is 0.5\211 per day, or 3\211, and at most 5% or 12%.) Tj ET";
     let document = read(&scanned(&(chinese("每日按千分之三即3‰计付违约金", 700) + english)));

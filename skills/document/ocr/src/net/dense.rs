@@ -3,7 +3,6 @@
 use super::linear::Linear;
 use super::quantise::{Rows, TILE};
 use super::simd::{Cpu, Simd, on_cpu};
-use super::softmax;
 use super::tensor::{Aligned, Spare, Tensor};
 
 /// Sizes are `[height, width]`.
@@ -29,8 +28,6 @@ pub struct Dense {
     /// Of the first layer. The others are pointwise.
     pub window: Window,
     pub layers: Vec<Linear>,
-    /// Whether the last layer gives logits, of which only `softmax::top_two` is kept.
-    pub classifies: bool,
 }
 
 #[derive(Default)]
@@ -51,8 +48,7 @@ impl Dense {
     ) -> Tensor {
         let Scratch { image, rows, hidden } = scratch;
         let [height, width] = self.window.output_size(input);
-        let last_outputs = self.layers.last().map_or(0, |layer| layer.outputs);
-        let channels = if self.classifies { softmax::TOP_TWO } else { last_outputs };
+        let channels = self.layers.last().map_or(0, |layer| layer.outputs);
         let mut output = spare.tensor(height, width, channels);
         let windowed = self.window != Window::POINT;
         if windowed {
@@ -72,16 +68,11 @@ impl Dense {
                     on_cpu!(cpu, |simd| rows.set_rows(simd, values, values.len() / count));
                     &*rows
                 };
-                if index + 1 < self.layers.len() || self.classifies {
+                if index + 1 < self.layers.len() {
                     hidden.resize(count * layer.outputs);
                     layer.apply(cpu, source, None, hidden);
                 } else {
                     layer.apply(cpu, source, residual.map(|residual| &residual.values[first * channels..]), target);
-                }
-            }
-            if self.classifies {
-                for (logits, target) in hidden.chunks_exact(last_outputs).zip(target.chunks_exact_mut(channels)) {
-                    target.copy_from_slice(&on_cpu!(cpu, |simd| softmax::top_two(simd, logits)));
                 }
             }
         }

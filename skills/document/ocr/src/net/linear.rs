@@ -15,6 +15,8 @@ const MAX_LANES: usize = 16;
 
 pub struct Linear {
     pub outputs: usize,
+    /// Outputs in a panel.
+    width: usize,
     segments: usize,
     /// Groups of four inputs in a segment.
     quads: usize,
@@ -63,7 +65,22 @@ impl Linear {
                 terms[(panel * 3 + index) * width + column] = term;
             }
         }
-        Self { outputs, segments, quads, weights: packed, terms, activation }
+        Self { outputs, width, segments, quads, weights: packed, terms, activation }
+    }
+
+    /// A layer with only these of the outputs.
+    pub fn select(&self, outputs: &[usize]) -> Self {
+        fn columns<T: Copy + Default>(all: &[T], outputs: &[usize], width: usize, depth: usize) -> Aligned<T> {
+            let mut chosen = Aligned::default();
+            chosen.resize(outputs.len().next_multiple_of(width) * depth);
+            let place = |output: usize, row: usize| (output / width * depth + row) * width + output % width;
+            for (new, old) in outputs.iter().enumerate() {
+                (0..depth).for_each(|row| chosen[place(new, row)] = all[place(*old, row)]);
+            }
+            chosen
+        }
+        let weights = columns(&self.weights, outputs, self.width, self.segments * self.quads);
+        Self { outputs: outputs.len(), weights, terms: columns(&self.terms, outputs, self.width, 3), ..*self }
     }
 
     /// Fills `output` with the results of as many of `rows` as it has room for.

@@ -4,6 +4,7 @@
 
 mod activation;
 mod attention;
+mod classify;
 mod dense;
 mod depthwise;
 mod graph;
@@ -12,7 +13,6 @@ mod plain;
 mod plan;
 mod quantise;
 mod simd;
-mod softmax;
 mod tensor;
 #[cfg(test)]
 mod tests;
@@ -36,11 +36,20 @@ pub struct Network {
 pub struct Memory {
     spare: Spare,
     scratch: dense::Scratch,
+    /// Whether the next input probably keeps to the network's shortlist.
+    pub expect_shortlist: bool,
 }
 
 impl Network {
     pub fn new(graph: GraphProto, cpu: Cpu) -> Result<Self, String> {
         Ok(Self { cpu, steps: plan::plan(graph::Graph::new(graph), cpu)? })
+    }
+
+    /// Classes, in rising order, that are tried before all the others when they are expected.
+    pub fn set_shortlist(&mut self, classes: Vec<usize>) {
+        if let Some(Step { layer: Layer::Classifier(classifier), .. }) = self.steps.last_mut() {
+            classifier.set_shortlist(classes);
+        }
     }
 
     /// The last layer's values, channels last. A final softmax gives the two likeliest classes, each followed by
@@ -69,9 +78,15 @@ impl Network {
         result
     }
 
-    fn run_layer(&self, layer: &Layer, inputs: &[&Tensor], Memory { spare, scratch }: &mut Memory) -> Tensor {
+    fn run_layer(
+        &self,
+        layer: &Layer,
+        inputs: &[&Tensor],
+        Memory { spare, scratch, expect_shortlist }: &mut Memory,
+    ) -> Tensor {
         match layer {
             Layer::Dense(dense) => dense.run(self.cpu, inputs[0], inputs.get(1).copied(), scratch, spare),
+            Layer::Classifier(classifier) => classifier.run(self.cpu, inputs[0], *expect_shortlist, spare),
             Layer::Depthwise(depthwise) => on_cpu!(self.cpu, |simd| depthwise.run(simd, inputs[0], spare)),
             Layer::Norm(norm) => on_cpu!(self.cpu, |simd| norm.run(simd, inputs[0], spare)),
             Layer::Attention { scale } => on_cpu!(self.cpu, |simd| attention::attend(simd, inputs[0], *scale, spare)),

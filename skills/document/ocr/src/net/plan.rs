@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use super::attention::{HEAD, Norm};
+use super::classify::Classifier;
 use super::dense::{Dense, Window};
 use super::depthwise::Depthwise;
 use super::graph::{Graph, Node};
@@ -24,6 +25,7 @@ const ATTENTION: &[&str] = &[
 pub enum Layer {
     /// A second input is added to its output.
     Dense(Dense),
+    Classifier(Classifier),
     Depthwise(Depthwise),
     Norm(Norm),
     Attention {
@@ -107,8 +109,12 @@ impl Planner {
         }
         let classifies = weights.take_users(&mut self.graph, &["Softmax"]).is_some();
         let Weights { window, values, bias, activation, output } = weights;
-        let layers = vec![Linear::new(self.cpu, &values, &bias, window.size[0], activation)];
-        self.push(Layer::Dense(Dense { window, layers, classifies }), inputs, &output);
+        let linear = Linear::new(self.cpu, &values, &bias, window.size[0], activation);
+        let layer = match classifies {
+            true => Layer::Classifier(Classifier::new(linear)),
+            false => Layer::Dense(Dense { window, layers: vec![linear] }),
+        };
+        self.push(layer, inputs, &output);
         if node.kind() == "ConvTranspose" {
             self.push(Layer::Plain(Plain::Unfold), vec![self.steps.len()], &output);
         }
@@ -157,7 +163,6 @@ fn chain(steps: Vec<Step>) -> Vec<Step> {
                 if follows && next.window == Window::POINT && own.len() == 1 =>
             {
                 dense.layers.extend(next.layers);
-                dense.classifies = next.classifies;
                 own.extend(&inputs[1..]);
             }
             (layer, _) => chained.push(Step { layer, inputs }),

@@ -73,7 +73,9 @@ pub fn read(sheet: &mut Sheet, found: &Found) -> Result<Option<(Frame, Vec<TextL
 fn read_line(sheet: &mut Sheet, strip: &Strip, pitch: &mut Option<f32>) -> TextLine {
     let needed = LATIN_PITCH / QUICK_HEIGHT as f32 * strip.height();
     let share = pitch.map_or(1.0, |pitch| (needed / pitch).clamp(0.6, 1.0));
+    sheet.recogniser.expect_english(pitch.is_some());
     let mut quick = sheet.read_narrowed(strip, QUICK_HEIGHT, share);
+    sheet.recogniser.expect_english(false);
     // Narrowing ruins Chinese, hides the shape of ‰, and runs together the letters of a narrower type.
     let is_wide_enough = latin_pitch(&quick).is_some_and(|own| own * share > 0.85 * needed);
     if share < 1.0 && (!is_wide_enough || quick.text().contains('%')) {

@@ -16,6 +16,11 @@ const STEP: usize = 8;
 /// In heights. No line of text is longer.
 const MAX_LENGTH: usize = 160;
 
+/// Latin letters, punctuation and currency signs.
+fn is_western(character: char) -> bool {
+    matches!(character, ..'\u{180}' | '\u{2000}'..'\u{2130}')
+}
+
 pub struct Recogniser {
     network: Network,
     /// By class.
@@ -25,13 +30,16 @@ pub struct Recogniser {
 
 impl Recogniser {
     /// `characters` has one on each line. The class before them is the blank, and the one after is a space.
-    pub fn new(network: Network, characters: &str) -> Self {
+    pub fn new(mut network: Network, characters: &str) -> Self {
         let printed = characters.lines().map(|line| line.chars().next());
-        Self {
-            network,
-            alphabet: [None].into_iter().chain(printed).chain([Some(' ')]).collect(),
-            memory: Memory::default(),
-        }
+        let alphabet: Vec<_> = [None].into_iter().chain(printed).chain([Some(' ')]).collect();
+        network.set_shortlist((0..alphabet.len()).filter(|class| alphabet[*class].is_none_or(is_western)).collect());
+        Self { network, alphabet, memory: Memory::default() }
+    }
+
+    /// Whether to try the few classes of English first, which saves a tenth of the time when they are enough.
+    pub fn expect_english(&mut self, is_expected: bool) {
+        self.memory.expect_shortlist = is_expected;
     }
 
     /// The width of the view of a line that is `length` heights long.
