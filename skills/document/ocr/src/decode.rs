@@ -69,7 +69,7 @@ pub fn decode(mut guesses: Vec<Guess>, view: &Grey, strip: &Strip, filled: f32) 
         doubt_separators(&mut marks);
     }
     TextLine {
-        characters: profile.place(&marks, strip),
+        characters: profile.place(&mut marks, strip),
         strip: strip.grown(0.0, (filled - 1.0) / 2.0 * strip.height()),
     }
 }

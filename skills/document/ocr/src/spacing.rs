@@ -8,7 +8,9 @@ use crate::image::Grey;
 use crate::reading::Character;
 
 /// The confidence, at most, in a digit or Chinese character that may have a neighbour which was not read.
-const BESIDE_UNREAD_INK: f32 = 0.6;
+const BESIDE_UNREAD_INK: f32 = 0.7;
+/// Just low enough to earn a second look.
+const CRAMPED: f32 = 0.84;
 
 /// A character other than a space, at a column of the view.
 pub struct Mark {
@@ -61,7 +63,7 @@ impl Profile {
     }
 
     /// The characters of a word touch, and a space fills the gap between two words.
-    pub fn place(&self, marks: &[Mark], strip: &Strip) -> Vec<Character> {
+    pub fn place(&self, marks: &mut [Mark], strip: &Strip) -> Vec<Character> {
         let reach = (0.62 * self.type_size) as usize + 1;
         let blanks: Vec<_> = marks.windows(2).map(|pair| self.widest_blank(pair[0].centre, pair[1].centre)).collect();
         // No character reaches further than this from its centre.
@@ -71,6 +73,7 @@ impl Profile {
         let gaps: Vec<_> = blanks.iter().zip(marks.windows(2)).map(gap).collect();
         let read_spaces = gaps.iter().zip(marks.iter().skip(1)).filter(|(_, mark)| mark.after_space);
         let usual_space = weighted_median(read_spaces.map(|(gap, _)| (gap.len() as f32, 1.0)).collect());
+        self.check(marks, &blanks, usual_space);
         let first_ink = self.inked.iter().position(|inked| *inked).unwrap_or(0);
         let last_ink = self.inked.iter().rposition(|inked| *inked).map_or(0, |last| last + 1);
 
@@ -89,24 +92,7 @@ impl Profile {
                 }
                 None => (last_ink.clamp(mark.centre + 1, mark.centre + reach), None),
             };
-            let Mark { mut value, mut confidence, .. } = *mark;
-            let is_digit = |index: usize| marks.get(index).is_some_and(|mark| mark.value.is_ascii_digit());
-            // In Chinese text the separator within a number is taken for the wide comma, which has a blank after it.
-            let is_tight = blanks.get(index).is_some_and(|blank| (blank.len() as f32) < 0.35 * self.type_size);
-            if value == '，' && is_tight && is_digit(index.wrapping_sub(1)) && is_digit(index + 1) {
-                value = ',';
-            }
-            let neighbours = if is_digit(index) { index.saturating_sub(1)..index + 2 } else { index..index + 1 };
-            if (is_digit(index) || value >= '\u{3000}') && { neighbours }
-                .any(|near| self.hides_more(marks, &blanks, near))
-            {
-                confidence = confidence.min(BESIDE_UNREAD_INK);
-            }
-            // A space that is read where there is no room for one is usually a thin letter.
-            let is_cramped = |usual: f32| blanks.get(index).is_some_and(|blank| (blank.len() as f32) < 0.3 * usual);
-            if "il".contains(value) && next_left.is_some() && usual_space.is_some_and(is_cramped) {
-                confidence = confidence.min(0.84);
-            }
+            let Mark { value, confidence, .. } = *mark;
             characters.push(Character { value, confidence, left: along(left), right: along(right) });
             let space = |end| Character { value: ' ', confidence: 1.0, left: along(right), right: along(end) };
             characters.extend(next_left.map(space));
@@ -115,22 +101,54 @@ impl Profile {
         characters
     }
 
-    /// Whether a character has more ink to itself than it can account for, as when a blotted digit was passed over.
-    fn hides_more(&self, marks: &[Mark], blanks: &[Range<usize>], index: usize) -> bool {
-        let Some(mark) = marks.get(index) else { return false };
-        // The widest blank before this sign may be within it.
-        if marks.get(index + 1).is_some_and(|next| next.value == '‰') {
-            return false;
+    /// Holds what was read against the room that it takes up.
+    fn check(&self, marks: &mut [Mark], blanks: &[Range<usize>], usual_space: Option<f32>) {
+        let overfull = self.overfull(marks, blanks);
+        let digits: Vec<_> = marks.iter().map(|mark| mark.value.is_ascii_digit()).collect();
+        for index in 0..marks.len() {
+            let beside = |flags: &[bool]| [index.wrapping_sub(1), index + 1].map(|near| flags.get(near) == Some(&true));
+            let blank = blanks.get(index).map_or(f32::MAX, |blank| blank.len() as f32);
+            let precedes_space = marks.get(index + 1).is_some_and(|next| next.after_space);
+            let mark = &mut marks[index];
+            // In Chinese text the separator within a number is taken for the wide comma, which has a blank after it.
+            if mark.value == '，' && blank < 0.35 * self.type_size && beside(&digits) == [true; 2] {
+                mark.value = ',';
+            }
+            let is_near_extra_ink = overfull[index] || (digits[index] && beside(&overfull).contains(&true));
+            if is_near_extra_ink && (digits[index] || mark.value >= '\u{3000}') {
+                mark.confidence = mark.confidence.min(BESIDE_UNREAD_INK);
+            }
+            // A space that is read where there is no room for one is usually a thin letter.
+            if "il".contains(mark.value) && precedes_space && usual_space.is_some_and(|usual| blank < 0.3 * usual) {
+                mark.confidence = mark.confidence.min(CRAMPED);
+            }
         }
-        let start = index.checked_sub(1).map_or(0, |before| blanks[before].end);
-        let own = &self.inked[start..blanks.get(index).map_or(self.inked.len(), |blank| blank.start)];
-        let widest = match mark.value {
-            '.' | ',' => 0.55,
-            '0'..='9' | '$' | '£' | '¥' => 0.78,
-            '‰' | '…' | '_' | '—' => return false,
-            _ => 1.25,
+    }
+
+    /// Which characters have more ink to themselves than they can account for, as when a blotted digit was passed over.
+    fn overfull(&self, marks: &[Mark], blanks: &[Range<usize>]) -> Vec<bool> {
+        let width = |index: usize| {
+            let start = index.checked_sub(1).map_or(0, |before| blanks[before].end);
+            let own = &self.inked[start..blanks.get(index).map_or(self.inked.len(), |blank| blank.start)];
+            own.iter().filter(|inked| **inked).count() as f32 / self.type_size
         };
-        own.iter().filter(|inked| **inked).count() as f32 > widest * self.type_size
+        // Digits are all of one width, and so are Chinese characters, however wide the type.
+        let widest = |is_kind: fn(&char) -> bool, at_least: f32| {
+            let kind = (0..marks.len()).filter(|index| is_kind(&marks[*index].value));
+            let widths: Vec<_> = kind.map(|index| (width(index), 1.0)).collect();
+            let usual = if widths.len() >= 3 { weighted_median(widths) } else { None };
+            at_least.max(1.35 * usual.unwrap_or(0.0))
+        };
+        let (digit, other) = (widest(char::is_ascii_digit, 0.78), widest(|value| *value >= '\u{3400}', 1.25));
+        let is_overfull = |(index, mark): (usize, &Mark)| match mark.value {
+            // The widest blank before this sign may be within it.
+            _ if marks.get(index + 1).is_some_and(|next| next.value == '‰') => false,
+            '‰' | '…' | '_' | '—' => false,
+            '.' | ',' => width(index) > 0.55,
+            '0'..='9' | '$' | '£' | '¥' => width(index) > digit,
+            _ => width(index) > other,
+        };
+        marks.iter().enumerate().map(is_overfull).collect()
     }
 
     /// Whether there is one between the first two of `marks`.

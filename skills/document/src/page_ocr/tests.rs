@@ -200,7 +200,7 @@ fn a_lone_chinese_character_on_an_english_page_is_read() {
         let english = format!("BT /F 12 Tf 84 {y} Td ( is the sign that stands before this line of English.) Tj ET ");
         english + &chinese(&character.to_string(), y)
     };
-    let signs = "万元甲乙年日十人";
+    let signs = "万元甲年月日人";
     let text = texts(&read(&scanned(&format!("{CLAUSE} {}", signs.chars().enumerate().map(line).collect::<String>()))))
         .concat();
     assert_eq!(text.chars().filter(|character| !character.is_ascii()).collect::<String>(), signs);

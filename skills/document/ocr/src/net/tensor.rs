@@ -3,6 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 const CACHE_LINE: usize = 64;
+/// Before a tensor of more values than this is allocated, the spare ones are freed to keep the peak down.
+const LARGE: usize = 4 << 20;
 
 /// A slice that starts on a cache line, so that no vector straddles two.
 #[derive(Default)]
@@ -73,6 +75,9 @@ impl Spare {
         let length = height * width * channels;
         // The latest that fits is likeliest to be in the cache. If none does, one is replaced.
         let fitting = self.0.iter().rposition(|values| (length..length * 64).contains(&values.capacity()));
+        if fitting.is_none() && length > LARGE {
+            self.0.clear();
+        }
         let outgrown = || self.0.iter().position(|values| (length / 4..length).contains(&values.capacity()));
         let mut values = fitting.or_else(outgrown).map(|index| self.0.remove(index)).unwrap_or_default();
         values.resize(length);

@@ -13,7 +13,7 @@ const CORE: f32 = 0.3;
 const MIN_MEAN: f32 = 0.5;
 const GROWTH: f32 = 1.6;
 /// The pixels that a page is shown with: usually, and at most when its print is small.
-const PIXELS: [f32; 2] = [750_000.0, 1_300_000.0];
+const PIXELS: [f32; 2] = [750_000.0, 1_100_000.0];
 /// The height in pixels at which the detector still tells lines apart.
 const MIN_LINE_HEIGHT: f32 = 10.0;
 
