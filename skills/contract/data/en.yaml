@@ -189,6 +189,8 @@ patterns:
   stage.signed: '/s/|docusigned by|digitally signed by'
   stage.signatory: '^(?:signed|signature): ?[a-z]'
   redacted: '\*{3}|\* \* \*|\[\*+\]'
+  amends: 'amendment|addendum|amending|variation|supplemental'
+  repealed: '"([^"]{4,400})"[^."]{0,40}(?:is|are|shall be) (?:hereby )?(?:deleted|replaced|struck)|(?:deleting|striking|replacing) (?:the (?:words?|phrase|sentence|reference to) )?"([^"]{4,400})"|(?:changed|extended|reduced|increased|amended) from ([^.;]{1,60}?) to '
 
 tables:
   currency:

@@ -8,8 +8,9 @@ description: Payment, liability, disputes, termination and confidentiality in Ch
 clauses:
   payment:
     title: { en: the payment clause, zh: 付款条款 }
+    holds: [payment_due_days, payment_method]
     headings:
-      - 付款|支付|结算|价款|货款|费用|报酬|酬金|租金|押金|还本|付息|还款|拨付|收费|服务费|运费|代理费|佣金|仓储费|保管费|工程款|电费|缴费|结账|钱款|款项|经费|酬劳|账期|计费|对价|运杂费|加工费 + !违约|争议|运输方式|费用负担|费用承担
+      - 付款|支付|结算|价款|货款|费用|报酬|酬金|租金|押金|还本|付息|还款|拨付|收费|服务费|运费|代理费|佣金|仓储费|保管费|工程款|电费|给付|价金|缴费|结账|钱款|款项|经费|酬劳|账期|计费|对价|运杂费|加工费 + !违约|争议|运输方式|费用负担|费用承担
       - payment|fee$|fees$|compensation|price|pricing|royalt|invoic|consideration|remuneration|commission|billing|charges|salary|rent$|revenue shar + !attorney|legal fee|fees and expenses|costs and fees|terminat|worker|definition|securities|tax|audit|record
     topic:
       - 付|结算|结清|缴|交纳|收取|汇|元|还款|归还|款|费|账|给|票|%
@@ -28,17 +29,19 @@ clauses:
 
   breach_liability:
     title: { en: the clause on liability for breach, zh: 违约责任条款 }
+    holds: [late_interest]
     headings:
-      - 违约|赔偿|罚则|救济|责任限制|责任承担|法律责任|合同责任|经济责任|的责任|后果|索赔|处罚|违反|迟付|迟交|迟延|逾期|奖罚|赔付 + !不可抗力|争议|方的责任|人的责任|双方|保险
+      - 违约|赔偿|罚则|救济|责任|后果|索赔|处罚|违反|迟付|迟交|迟延|延误|逾期|欠费|货损|奖罚|赔付 + !不可抗力|争议|方的责任|人的责任|方责任|人责任|双方|保险|义务|保修|缺陷|安全|质量|风险|各方
       - indemn|liabilit|damages|remed|penalt|hold harmless|injuncti|equitable relief|specific performance|breach|attorneys' fees|attorney's fees|attorney fees + !insurance|terminat|cumulative|waiver of breach|assum
     topic:
-      - 违约|赔|责任|罚|滞纳金|利息|损失|承担|退还
+      - 违约|赔|责任|罚|滞纳金|利息|计息|损失|承担|退还|支付|扣
       - indemn|liab|damages|remed|penalt|harmless|injuncti|equitable|loss|defend|compensat|attorney|specific performance
     wording:
       - 违约金|滞纳金|罚息|逾期利息|迟延利息 + 支付|偿付|承担|按|给付|加收|加付|计付|赔|扣
       - 赔偿|赔付|赔给|照赔|包赔|赔还|价赔 + 应|须|负责|承担|有权|由|按|的, + !保险|不可抗力|征收|抵押
       - 损失|损害 + 承担|负担|负责|补偿|补足 + 造成|导致|因此|致使|受到|遭受|过错|不履行 + !保险|不可抗力|征收|各自|自行
       - 扣除|扣减|扣款|扣罚|罚款|处以 + 每迟|每晚|每延|每逾|每超|每少|每缺|每发现|每次|不合格|未达
+      - 违约金|滞纳金|逾期利息 + 标准|比例|调整为|万分之|千分之|%
       - 承担违约责任|双倍返还|视为违约|构成违约|照价赔|全额赔|双倍赔 + !不可抗力
       - 逾期|迟延|延迟|延误|拖欠|所欠|仍未|未按|未能|不按|擅自|违反|每迟|每逾 + 利息|占用费|罚款|扣减|扣除|扣罚|赔|补偿金 + 按|支付|计付|承担|加收|应|有权 + !保险|不可抗力|不计
       - defend + claim|action|suit + agrees to|shall|will + !means$
@@ -52,6 +55,7 @@ clauses:
 
   dispute_resolution:
     title: { en: the dispute resolution clause, zh: 争议解决条款 }
+    holds: [dispute_method]
     headings:
       - 争议|纠纷|仲裁|管辖|分歧|诉讼
       - dispute|arbitrat|jurisdiction|venue$|forum|mediat + !invoice|payment|disputed|audit|customer|third part

@@ -1,10 +1,20 @@
-//! Clause types that are a name or a date, which are reported as their own few words.
+//! Finds clauses by the fields that they state. A name or a date is reported as its own few words.
 
 use crate::fields::{Candidate, Found, RemarkKind, profile};
 use crate::reading::{Reading, Span};
 
 /// About how often such a span is the right one.
 pub const CONFIDENCE: f32 = 0.9;
+/// Evidence at which a value is likely enough to mark its sentence.
+const LIKELY: f32 = 2.0;
+
+/// Raises the `confidence` of the sentences that state `field`.
+pub fn mark(found: &Found, field: &str, confidence: &mut [f32]) {
+    let stated = found.candidates.iter().filter(|candidate| candidate.name == field && candidate.evidence >= LIKELY);
+    for passage in stated.filter_map(|candidate| found.reading.passage_at(candidate.at.start)) {
+        confidence[passage.index] = confidence[passage.index].max(CONFIDENCE);
+    }
+}
 
 pub fn spans(found: &Found, field: &str) -> Vec<Span> {
     let reading = found.reading;

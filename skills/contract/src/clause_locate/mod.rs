@@ -112,6 +112,7 @@ impl Skill for ClauseLocate {
 pub fn locate(reading: &Reading, playbook: &Playbook) -> Vec<Place> {
     let scan = by_wording::Scan::new(reading, playbook);
     let (terms, basics) = (LazyCell::new(|| by_example::Index::new(reading)), LazyCell::new(|| Found::basics(reading)));
+    let stated = LazyCell::new(|| Found::terms(reading));
     let predictions = playbook.models.iter().flat_map(|model| model.classes.iter().zip(model.predict(reading)));
     let predictions: Vec<_> = predictions.collect();
     let mut places = Vec::new();
@@ -119,6 +120,7 @@ pub fn locate(reading: &Reading, playbook: &Playbook) -> Vec<Place> {
         let mut confidence = vec![0.0; reading.sentences.len()];
         places.extend(scan.mark(index, kind, &mut confidence));
         let mut nearest = scan.nearest(index);
+        kind.source.holds.iter().for_each(|field| by_field::mark(&stated, field, &mut confidence));
         if !kind.source.examples.is_empty() {
             let similarities = terms.similarities(reading, &kind.source.examples);
             nearest = by_example::mark(&similarities, kind.source.similarity, &mut confidence).or(nearest);

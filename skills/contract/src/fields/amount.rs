@@ -1,6 +1,6 @@
 //! The contract's total.
 
-use super::Found;
+use super::{Found, RemarkKind};
 use crate::reading::Passage;
 use crate::values::money::{self, Money};
 use crate::values::number::Twice;
@@ -21,6 +21,10 @@ pub fn find(found: &mut Found) {
             }
             candidate.sound = !sum.amount.disagrees();
         }
+    }
+    if let Some(passage) = found.mentioning("contract_amount.excluded").first() {
+        found.remark("contract_amount", RemarkKind::Excluded, passage.span(), None);
+        found.candidates.retain(|candidate| candidate.name != "contract_amount" || candidate.evidence >= 3.0);
     }
 }
 

@@ -52,3 +52,4 @@
 - { text: "Either party may terminate this Agreement without cause on ninety (90) days' prior written notice.", termination_notice_days: 90 }
 - { text: "In no event shall Provider's total liability exceed $500,000.", liability_cap: USD 500000.00 }
 - { text: "Customer shall pay 30% of the price on signing and 70% of the price upon delivery.", instalment: 30% }
+- { text: "=FIRST AMENDMENT\nIn Section 4 the words \"Customer shall pay within 30 days of invoice\" are deleted and replaced with \"Customer shall pay within 60 days of invoice\".", payment_due_days: 60 }

@@ -48,6 +48,8 @@ pub const NAMES: &[&str] = &[
     "termination_notice_days",
 ];
 
+/// The fields that [`Found::terms`] finds.
+pub const TERMS: [&str; 5] = ["payment_method", "payment_due_days", "late_interest", "dispute_method", "dispute_forum"];
 /// The fields that say who owes whom.
 const OWED: [&str; 4] = ["contract_amount", "payment_due_days", "instalment", "late_interest"];
 /// Sentences that are weighed for one field. Only a degenerate file has more.
@@ -111,6 +113,14 @@ impl<'a> Found<'a> {
     pub fn basics(reading: &'a Reading) -> Self {
         let mut found = Self { reading, parties: Parties::find(reading), candidates: vec![], remarks: vec![] };
         dates::find(&mut found);
+        found
+    }
+
+    /// Only the terms of payment and of disputes, which also show where those clauses are.
+    pub fn terms(reading: &'a Reading) -> Self {
+        let mut found = Self { reading, parties: Parties::default(), candidates: vec![], remarks: vec![] };
+        payment::find(&mut found);
+        dispute::find(&mut found);
         found
     }
 

@@ -36,11 +36,13 @@ pub fn problems(source: &Source, text: &str, learnt: &[&str]) -> Vec<String> {
         ];
         lists.iter().for_each(|(key, list)| checker.wording(&["clauses", name, key], list));
         checker.known(&["clauses", name, "field"], "field for a clause", clause.field.iter(), &CLAUSE_FIELDS);
+        checker.known(&["clauses", name, "holds"], "field that marks a clause", clause.holds.iter(), &fields::TERMS);
         if clause.similarity.is_some_and(|least| !(least > 0.0 && least <= 1.0)) {
             checker.report(&["clauses", name, "similarity"], "`similarity` must be above 0 and at most 1".to_owned());
         }
-        let is_described =
-            clause.headings.len() + clause.wording.len() + clause.examples.len() > 0 || clause.field.is_some();
+        let is_described = clause.headings.len() + clause.wording.len() + clause.examples.len() + clause.holds.len()
+            > 0
+            || clause.field.is_some();
         if !is_described && !learnt.contains(&name.as_str()) {
             checker.report(
                 &["clauses", name],

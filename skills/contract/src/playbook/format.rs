@@ -50,6 +50,8 @@ pub struct ClauseType {
     pub examples: Vec<String>,
     /// How alike they must be, from 0 to 1.
     pub similarity: Option<f32>,
+    /// A sentence that states one of these fields is this clause.
+    pub holds: Vec<String>,
     /// The clause is this field's own words.
     pub field: Option<String>,
     pub off: bool,
@@ -169,6 +171,7 @@ impl Source {
             known.wording.extend(added.wording);
             known.unless.extend(added.unless);
             known.examples.extend(added.examples);
+            known.holds.extend(added.holds);
             known.title = added.title.or(known.title.take());
             known.field = added.field.or(known.field.take());
             (known.similarity, known.off) = (added.similarity.or(known.similarity), added.off);

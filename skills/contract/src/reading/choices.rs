@@ -1,4 +1,4 @@
-//! Options that stay printed although they were not chosen.
+//! Words that stay printed but do not count: options that were not chosen, and wording that an amendment repeals.
 
 use super::outline::Sentence;
 use super::{Language, Span, numbering};
@@ -7,6 +7,8 @@ use crate::vocabulary;
 
 /// The furthest that an option may stand from its question or its fellows, in sentences.
 const REACH: usize = 24;
+/// An amendment says that it is one within this many bytes.
+const OPENING: usize = 1200;
 
 #[derive(Default)]
 pub struct Choices {
@@ -18,6 +20,9 @@ pub struct Choices {
 pub fn find(lower: &str, sentences: &[Sentence]) -> Choices {
     let mut choices = Choices::default();
     boxes(lower, sentences, &mut choices);
+    choices
+        .rejected
+        .extend([Language::En, Language::Zh].into_iter().flat_map(|language| repealed(lower, sentences, language)));
     for (index, sentence) in sentences.iter().enumerate() {
         if sentence.language == Language::Zh && lower[sentence.span.clone()].contains(['第', '列', '下', '种', ':'])
         {
@@ -25,6 +30,16 @@ pub fn find(lower: &str, sentences: &[Sentence]) -> Choices {
         }
     }
     choices
+}
+
+/// The old wording is the one group that takes part in each match.
+fn repealed(lower: &str, sentences: &[Sentence], language: Language) -> Vec<Span> {
+    let opening = &lower.as_bytes()[..lower.len().min(OPENING)];
+    let is_used = sentences.iter().take(20).any(|sentence| sentence.language == language);
+    let amends = is_used && vocabulary::pattern(language, "amends").is_some_and(|regex| regex.is_match(opening));
+    let Some(regex) = amends.then(|| vocabulary::pattern(language, "repealed")).flatten() else { return Vec::new() };
+    let old = regex.captures_iter(lower.as_bytes()).filter_map(|groups| groups.iter().skip(1).flatten().next());
+    old.map(|at| lower.floor_char_boundary(at.start())..lower.ceil_char_boundary(at.end())).collect()
 }
 
 /// "按下列第 2 种方式": `sentences` starts with the question.
