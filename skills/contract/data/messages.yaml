@@ -6,6 +6,7 @@ redacted: ['Redacted in this copy, so it cannot be checked: {}.', '{}在本文�
 in_annex: ['Set out only in an annex: {}.', '{}仅在附件中载明。']
 annex_only: ['Not in the contract''s own terms, though an annex has its own: {}.', '合同正文未约定{}，仅附件中有其自身的规定。']
 forbidden: ['The contract has this clause: {}.', '合同含有{}。']
+forbidden_perhaps: ['This passage may be such a clause: {}.', '此处可能属于{}。']
 wording: ['the wording "{}"', '“{}”的表述']
 forbidden_wording: ['The contract has wording that the playbook does not allow: {}.', '合同含有审查规则不允许的表述：{}。']
 at_most: ['{} is {}, over the limit of {}.', '{}为{}，超过上限{}。']

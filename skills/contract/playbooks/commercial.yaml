@@ -37,10 +37,10 @@ clauses:
       - 违约|赔|责任|罚|滞纳金|利息|计息|损失|承担|退还|支付|扣
       - indemn|liab|damages|remed|penalt|harmless|injuncti|equitable|loss|defend|compensat|attorney|specific performance
     wording:
-      - 违约金|滞纳金|罚息|逾期利息|迟延利息 + 支付|偿付|承担|按|给付|加收|加付|计付|赔|扣
-      - 赔偿|赔付|赔给|照赔|包赔|赔还|价赔 + 应|须|负责|承担|有权|由|按|的, + !保险|不可抗力|征收|抵押
-      - 损失|损害 + 承担|负担|负责|补偿|补足 + 造成|导致|因此|致使|受到|遭受|过错|不履行 + !保险|不可抗力|征收|各自|自行
-      - 扣除|扣减|扣款|扣罚|罚款|处以 + 每迟|每晚|每延|每逾|每超|每少|每缺|每发现|每次|不合格|未达
+      - 违约金|滞纳金|罚息|逾期利息|迟延利息 + 支付|偿付|承担|按|给付|加收|加付|计付|赔|扣 + !保证范围|担保范围
+      - 赔偿|赔付|赔给|照赔|包赔|赔还|价赔|罚款|扣罚|处罚 + 应|须|负责|承担|有权|由|按|的,|每|为限|不超过|处以 + !保险|不可抗力|征收|抵押|保证范围|担保范围|行政|受到
+      - 损失|损害 + 承担|负担|负责|补偿|补足|自负 + !保险|不可抗力|征收|各自|风险|保证范围|担保范围
+      - 扣除|扣减|扣款|扣回|减收|减付|抵扣|加收|加付|另付|没收|不予退还|不退 + 每迟|每晚|每延|每逾|每超|每少|每缺|每误|每拖|每推迟|每发现|不合格|未达|未按|不符|逾期|违反|擅自 + !不可抗力|税
       - 违约金|滞纳金|逾期利息 + 标准|比例|调整为|万分之|千分之|%
       - 承担违约责任|双倍返还|视为违约|构成违约|照价赔|全额赔|双倍赔 + !不可抗力
       - 逾期|迟延|延迟|延误|拖欠|所欠|仍未|未按|未能|不按|擅自|违反|每迟|每逾 + 利息|占用费|罚款|扣减|扣除|扣罚|赔|补偿金 + 按|支付|计付|承担|加收|应|有权 + !保险|不可抗力|不计
@@ -63,8 +63,8 @@ clauses:
       - 协商|仲裁|法院|诉讼|调解|起诉
       - arbitra|court|mediat|venue$|dispute|jurisdiction of
     wording:
-      - 争议|纠纷|分歧|争执|争端|协商不成|协商未果|意见不一|无果 + 仲裁|法院|诉讼|起诉|调解|协商解决|协商处理|磋商|商谈 + !送达|劳动争议|不存在|第三方|第三人|律师费
-      - 法院|仲裁委员会|仲裁中心|仲裁院 + 管辖|起诉|诉讼|诉至|诉诸|申请仲裁|会仲裁|提交|提请|交由|裁决|审理|解决|裁判|裁断|打官司|不成|纠纷|争议 + !送达|破产|查封|冻结|调取|不存在
+      - 争议|纠纷|分歧|争执|争端|协商不成|协商未果|意见不一|无果 + 仲裁|法院|诉讼|起诉|调解|协商解决|协商处理|磋商|商谈|方式解决|方式处理|办法解决|途径解决 + !送达|劳动争议|不存在|第三方|第三人|律师费
+      - 法院|仲裁委员会|仲裁中心|仲裁院 + 管辖|起诉|诉讼|诉至|诉诸|申请仲裁|会仲裁|提交|提请|交由|裁决|审理|解决|裁判|裁断|受理|打官司|协商|不成|纠纷|争议 + !送达|破产|查封|冻结|调取|不存在
       - arbitrat + dispute|controvers|binding|shall be settled|shall be resolved|rules of|shall be held|shall be conducted|apply for|settled through|settled by|resolved by|referred to|submitted to + !pending|threatened|means$|indemn|prevailing
       - court|venue$ + exclusive jurisdiction|personal jurisdiction|submit to|submits to|consent to|consents to|attorn$|attorned|attorns|be brought|exclusive venue|venue for|venue shall|proper venue|jurisdiction and venue|competent court|legal action to|be litigated|have jurisdiction|to the jurisdiction + !bankrupt|disclos|invalid|unenforceable|means$|infring
       - place of jurisdiction|exclusive forum

@@ -7,7 +7,7 @@ use crate::reading::{Language, Part, Reading, fold};
 use crate::vocabulary;
 
 /// The similarity that a sentence needs unless its type sets another.
-const USUAL: f32 = 0.3;
+const USUAL: f32 = 0.25;
 
 /// The sentences of one document as sets of terms. A term weighs more the rarer it is in that document.
 pub struct Index {

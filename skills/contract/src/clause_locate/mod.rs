@@ -127,10 +127,13 @@ pub fn locate(reading: &Reading, playbook: &Playbook) -> Vec<Place> {
         }
         for (class, prediction) in &predictions {
             if class.name == kind.name {
-                prediction.sentences.iter().for_each(|(at, chance)| confidence[*at] = chance.max(confidence[*at]));
+                prediction
+                    .sentences
+                    .iter()
+                    .for_each(|at| confidence[at.sentence] = at.chance.max(confidence[at.sentence]));
                 nearest = prediction.likeliest.or(nearest);
             } else if class.name.strip_prefix(NOT) == Some(&kind.name) {
-                prediction.sentences.iter().for_each(|(at, _)| confidence[*at] = 0.0);
+                prediction.sentences.iter().for_each(|at| confidence[at.sentence] = 0.0);
             }
         }
         let mut found = runs(reading, &kind.name, &confidence);

@@ -53,6 +53,7 @@ fn headings_and_bodies_are_read_together() {
             ("第二条 不可抗力\n因不可抗力不能履行的，双方互不承担违约责任。", "breach_liability", ""),
             ("第二条 乙方应投保货物险，出险后协助甲方向保险公司索赔。", "breach_liability", ""),
             ("第二条 质量异议\n双方对质量有争议的，共同送省质检院复检。", "dispute_resolution", ""),
+            ("第二条 每误一天罚款2000元。", "breach_liability", "罚款"),
             ("第二条 履约中如生龃龉，由厦门仲裁委员会裁断。", "dispute_resolution", "厦门仲裁委员会"),
             ("第二条 鉴于双方已就付款方式、违约责任及争议解决达成一致，特订立本合同。", "dispute_resolution", ""),
         ],

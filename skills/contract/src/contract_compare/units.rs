@@ -1,13 +1,14 @@
 //! Cuts a contract into the clauses that are compared, in a way that does not depend on the file's format.
 
 use crate::reading::{Part, Reading, Span, fold};
+use crate::values::number;
 
 pub struct Unit {
     /// With its number.
     pub span: Span,
     /// Where its number ends.
     pub start: usize,
-    /// Words, Chinese characters and punctuation marks. White space does not count.
+    /// Words, numbers, Chinese characters and punctuation marks. White space does not count.
     pub tokens: Vec<Span>,
     /// The tokens joined.
     pub key: String,
@@ -18,7 +19,7 @@ impl Unit {
         let mut tokens: Vec<Span> = Vec::new();
         let (plain, mut in_word) = (&reading.text.plain, false);
         for (at, letter) in plain[start..span.end].char_indices().map(|(at, letter)| (start + at, letter)) {
-            let is_word = letter.is_alphanumeric() && !fold::is_han(letter);
+            let is_word = letter.is_alphanumeric() && !fold::is_han(letter) || number::is_chinese_numeral(letter);
             match tokens.last_mut() {
                 Some(last) if is_word && in_word => last.end = at + letter.len_utf8(),
                 _ if letter.is_whitespace() => {}

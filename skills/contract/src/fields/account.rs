@@ -8,10 +8,10 @@ const REACH: usize = 700;
 
 pub fn find(found: &mut Found) {
     let labels: Vec<(Passage, Span)> = found
+        .reading
         .mentioning("bank_account")
         .into_iter()
         .flat_map(|passage| labels(passage).into_iter().map(move |label| (passage, label)))
-        .take(200)
         .collect();
     let number =
         |(passage, label): &(Passage, Span)| passage.all_in("bank_account.number", passage.after(label)).next();

@@ -6,7 +6,7 @@ use crate::values::money::{self, Money};
 use crate::values::number::Twice;
 
 pub fn find(found: &mut Found) {
-    for passage in found.mentioning("contract_amount") {
+    for passage in found.reading.mentioning("contract_amount") {
         let mut sums = money::all(passage);
         sums.extend(sums.is_empty().then(|| in_cell(passage)).flatten());
         if sums.is_empty() {
@@ -22,7 +22,7 @@ pub fn find(found: &mut Found) {
             candidate.sound = !sum.amount.disagrees();
         }
     }
-    if let Some(passage) = found.mentioning("contract_amount.excluded").first() {
+    if let Some(passage) = found.reading.mentioning("contract_amount.excluded").first() {
         found.remark("contract_amount", RemarkKind::Excluded, passage.span(), None);
         found.candidates.retain(|candidate| candidate.name != "contract_amount" || candidate.evidence >= 3.0);
     }

@@ -96,3 +96,5 @@
 - { text: 转让方将30%股权以人民币柒佰零伍万元的价格转让给受让方。, contract_amount: CNY 7050000.00 }
 - { text: 月租金为18万元，进出场费6万元。本合同不约定总价。, contract_amount: null }
 - { text: 本协议由下列双方于2024年9月9日在杭州市签署：, agreement_date: 2024-09-09 }
+- { text: 协商未成的，由合同签订地的人民法院受理。, dispute_method: litigation, dispute_forum: 合同签订地的人民法院 }
+- { text: "订阅期\t2025年8月1日—2026年7月31日\n逾期费用\t每月1.5%\n下单日期\t2025年7月15日", late_interest: 1.5%/month, agreement_date: 2025-07-15 }

@@ -8,7 +8,7 @@ const MOST: usize = 10;
 
 pub fn find(found: &mut Found) {
     let mut reported = 0;
-    for passage in found.mentioning("written_twice") {
+    for passage in found.reading.mentioning("written_twice") {
         let sums = money::all(passage).into_iter().map(|sum| sum.amount);
         let rates = rate::all(passage).into_iter().map(|rate| rate.percent);
         let mut numbers = sums.chain(rates).chain(period::all(passage).into_iter().map(|period| period.count));

@@ -10,7 +10,7 @@ pub fn find(found: &mut Found) {
     let preamble = found.parties.list.iter().flat_map(|party| party.labels.iter().chain(&party.name)).next();
     let preamble = preamble.map_or(0, |name| name.start);
     let mut latest_signature: Option<usize> = None;
-    for passage in found.mentioning("date.year") {
+    for passage in found.reading.mentioning("date.year") {
         let start = passage.span().start;
         let is_opening = start < preamble + 500 && start < 3 * OPENING || start < 600;
         let is_last = passage.index + 4 >= reading.sentences.len() && passage.part() != Part::Annex;
@@ -82,6 +82,7 @@ fn made_when_effective(found: &mut Found) {
 fn effective_on_signing(found: &mut Found) {
     let Some(made) = found.best("agreement_date").cloned() else { return };
     let says_so: Option<Passage> = found
+        .reading
         .mentioning("effective_date.about")
         .into_iter()
         .find(|p| p.part() != Part::Annex && p.has("effective_date.on_signing"));

@@ -9,7 +9,7 @@ const PLAIN: f32 = 2.5;
 
 pub fn find(found: &mut Found) {
     let mut agreed: Vec<(&str, Passage, f32)> = Vec::new();
-    for passage in found.mentioning("dispute") {
+    for passage in found.reading.mentioning("dispute") {
         if !passage.has("dispute.about") {
             continue;
         }

@@ -12,7 +12,7 @@ struct Instalment<'a> {
 
 pub fn find(found: &mut Found) {
     let mut schedule: Vec<Instalment> = Vec::new();
-    for passage in found.mentioning("instalment") {
+    for passage in found.reading.mentioning("instalment") {
         // A bilingual contract says everything twice, and a second schedule is another matter's.
         let is_apart = |first: &Instalment| {
             first.passage.language() != passage.language() || passage.index > first.passage.index + 20

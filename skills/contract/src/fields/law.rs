@@ -4,7 +4,7 @@ use super::Found;
 use crate::reading::{Language, Passage, Span};
 
 pub fn find(found: &mut Found) {
-    for passage in found.mentioning("governing_law") {
+    for passage in found.reading.mentioning("governing_law") {
         if !passage.has("governing_law.about") {
             continue;
         }

@@ -1,12 +1,14 @@
 //! Penalties, and the cap on liability.
 
+use rustc_hash::FxHashSet;
+
 use super::{Found, RemarkKind};
 use crate::reading::{Part, Span};
 use crate::values::{money, number, rate};
 
 pub fn find(found: &mut Found) {
     penalties(found);
-    for passage in found.mentioning("liability_cap") {
+    for passage in found.reading.mentioning("liability_cap") {
         let Some(limit) = passage.has("liability_cap.about").then(|| passage.find("liability_cap.limit")).flatten()
         else {
             continue;
@@ -25,8 +27,11 @@ pub fn find(found: &mut Found) {
 
 fn penalties(found: &mut Found) {
     let reading = found.reading;
+    let interest =
+        found.candidates.iter().filter(|candidate| candidate.name == "late_interest" && candidate.evidence > 0.0);
+    let interest: FxHashSet<Span> = interest.map(|candidate| candidate.at.clone()).collect();
     let mut debtors: Vec<(Option<usize>, Span)> = Vec::new();
-    for passage in found.mentioning("penalty") {
+    for passage in found.reading.mentioning("penalty") {
         let Some(word) = passage.find("penalty") else { continue };
         let debtor = found.parties.subject(passage, word.start).filter(|_| !passage.has("penalty.mutual"));
         let is_entitled = |party: &usize| {
@@ -47,9 +52,7 @@ fn penalties(found: &mut Found) {
             debtors.push((debtor, passage.span()));
         }
         let nearest = values.into_iter().min_by_key(|(_, at)| at.start.abs_diff(word.start));
-        let is_interest =
-            |at: &Span| found.candidates.iter().any(|c| c.name == "late_interest" && c.evidence > 0.0 && c.at == *at);
-        if let Some((value, at)) = nearest.filter(|(_, at)| !is_interest(at)) {
+        if let Some((value, at)) = nearest.filter(|(_, at)| !interest.contains(at)) {
             found.offer(passage, "penalty", value, &at, 0.0).detail("owed_by", owed_by).detail("owed_to", creditor);
         }
     }

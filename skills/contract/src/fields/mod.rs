@@ -52,8 +52,6 @@ pub const NAMES: &[&str] = &[
 pub const TERMS: [&str; 5] = ["payment_method", "payment_due_days", "late_interest", "dispute_method", "dispute_forum"];
 /// The fields that say who owes whom.
 const OWED: [&str; 4] = ["contract_amount", "payment_due_days", "instalment", "late_interest"];
-/// Sentences that are weighed for one field. Only a degenerate file has more.
-const MOST_PASSAGES: usize = 3000;
 
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -146,12 +144,6 @@ impl<'a> Found<'a> {
             owed.detail("payer", payer.clone()).detail("payee", payee.clone());
         }
         found
-    }
-
-    fn mentioning(&self, pattern: &str) -> Vec<Passage<'a>> {
-        let mut passages = self.reading.mentioning(pattern);
-        passages.truncate(MOST_PASSAGES);
-        passages
     }
 
     /// Weighs the value by the clues of its field, and `extra`.

@@ -5,23 +5,23 @@ use crate::reading::{Passage, Span};
 use crate::values::{number, period, rate};
 
 pub fn find(found: &mut Found) {
-    for passage in found.mentioning("payment_method") {
+    for passage in found.reading.mentioning("payment_method") {
         for at in passage.all("payment_method") {
             if let Some(method) = passage.label("payment_method", &at) {
                 found.offer(passage, "payment_method", method, &at, 0.0);
             }
         }
     }
-    for passage in found.mentioning("payment_due_days") {
+    for passage in found.reading.mentioning("payment_due_days") {
         due_days(found, passage);
     }
-    for passage in found.mentioning("late_interest") {
+    for passage in found.reading.mentioning("late_interest") {
         late_interest(found, passage);
     }
     // Special terms that say 无 prevail over the general terms before them.
     let is_exclusion = |remark: &&super::Remark| remark.about == "late_interest" && remark.kind == RemarkKind::Excluded;
     if let Some(end) = found.remarks.iter().rfind(is_exclusion).map(|remark| remark.span.start)
-        && found.mentioning("special_terms").first().is_some_and(|passage| passage.span().start < end)
+        && found.reading.mentioning("special_terms").first().is_some_and(|passage| passage.span().start < end)
     {
         found.candidates.retain(|candidate| candidate.name != "late_interest" || candidate.at.start > end);
     }

@@ -149,7 +149,7 @@ fn stage(found: &Found) -> Option<(Stage, Option<Span>)> {
     if reading.text.document.digitally_signed {
         return Some((Stage::Signed, None));
     }
-    if let Some(signature) = found.mentioning("stage.signed").first() {
+    if let Some(signature) = found.reading.mentioning("stage.signed").first() {
         return Some((Stage::Signed, Some(signature.span())));
     }
     if let Some(mark) = marked("stage.draft") {

@@ -9,7 +9,7 @@ use crate::values::period::{self, Period};
 pub fn find(found: &mut Found) {
     let mut periods: Vec<Period> = Vec::new();
     let mut automatic: Option<Span> = None;
-    for passage in found.mentioning("term") {
+    for passage in found.reading.mentioning("term") {
         let about = |pattern| passage.has(pattern);
         let (is_term, renews, ends) = (about("term.about"), about("renewal.about"), about("termination.about"));
         let is_automatic = renews && about("renewal.automatic") && !about("renewal.denied");

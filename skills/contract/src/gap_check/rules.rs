@@ -107,7 +107,15 @@ impl Trial<'_> {
 
     fn forbid_clause(&self, clause: &str) -> Vec<Finding> {
         let title = self.case.clause_title(clause);
-        let first = self.case.clauses(clause).next().map(|span| self.at(Kind::Risk, "forbidden", &[&title], span));
+        let places = self.case.places.iter().filter(|place| place.kind == clause && place.is_clause());
+        let first = places.min_by(|a, b| b.confidence.total_cmp(&a.confidence)).map(|surest| {
+            self.at(
+                Kind::Risk,
+                if surest.confidence < 0.5 { "forbidden_perhaps" } else { "forbidden" },
+                &[&title],
+                &surest.span,
+            )
+        });
         let doubt =
             || self.case.doubt(Some(clause)).map(|reason| self.finding(Kind::Undetermined, reason, &[&title], None));
         Vec::from_iter(first.or_else(doubt))

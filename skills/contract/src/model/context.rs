@@ -5,7 +5,7 @@ use crate::reading::{Part, Reading};
 /// The score of a sentence that was not looked at, and the least that counts.
 const FLOOR: f32 = -1.3;
 /// Only a sentence over this, or close to one over `STRONG`, goes on to the second stage.
-const CANDIDATE: f32 = -0.92;
+const CANDIDATE: f32 = -0.95;
 const STRONG: f32 = -0.3;
 /// The inputs that come before the sentence's score for every class. The first is its score for this class.
 pub const COMMON: usize = 20;

@@ -6,6 +6,7 @@
 pub mod context;
 pub mod features;
 pub mod network;
+pub mod selection;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -16,6 +17,7 @@ use crate::fields::calibration::Calibration;
 use crate::reading::{Language, Reading};
 use context::Scores;
 use network::Network;
+use selection::{Chance, Thresholds};
 
 /// Starts every model file. Its last byte rises when the encoding or the features change.
 const MAGIC: &[u8] = b"SMMODEL\x01";
@@ -54,26 +56,11 @@ pub struct Class {
     pub thresholds: Thresholds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Thresholds {
-    /// The chance that its best sentence needs for a type to be reported at all.
-    pub present: f32,
-    /// The chance that any other sentence then needs.
-    pub include: f32,
-}
-
 pub struct Prediction {
-    /// The sentences that are of the class, each with the chance that it is.
-    pub sentences: Vec<(usize, f32)>,
+    /// The sentences that are of the class.
+    pub sentences: Vec<Chance>,
     /// The one that came closest, whether or not it is.
     pub likeliest: Option<usize>,
-}
-
-impl Thresholds {
-    pub fn select(self, chances: &[(usize, f32)]) -> impl Iterator<Item = (usize, f32)> {
-        let best = chances.iter().map(|(_, chance)| *chance).fold(0.0, f32::max);
-        chances.iter().copied().filter(move |(_, chance)| best >= self.present && *chance >= self.include.min(best))
-    }
 }
 
 impl Model {
@@ -98,10 +85,10 @@ impl Model {
         let select = |(index, class): (usize, &Class)| {
             let mut chances = Vec::new();
             context::candidates(reading, &scores, index, |sentence, inputs| {
-                chances.push((sentence, self.network.chance(index, inputs)))
+                chances.push(Chance::new(reading, sentence, self.network.chance(index, inputs)))
             });
-            let likeliest = chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sentence, _)| *sentence);
-            Prediction { sentences: class.thresholds.select(&chances).collect(), likeliest }
+            let likeliest = chances.iter().max_by(|a, b| a.chance.total_cmp(&b.chance)).map(|best| best.sentence);
+            Prediction { sentences: class.thresholds.select(&chances), likeliest }
         };
         self.classes.iter().enumerate().map(select).collect()
     }

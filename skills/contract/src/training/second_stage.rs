@@ -5,16 +5,17 @@ use rustc_hash::FxHashSet;
 use super::shuffle::Shuffle;
 use super::{Example, Truth};
 use crate::model::context::{self, COMMON, Scores};
+use crate::model::features;
 use crate::model::network::{HIDDEN, Layer, Network};
-use crate::model::{Thresholds, features};
+use crate::model::selection::{Chance, Thresholds};
 
 const PASSES: usize = 8;
 const RATE: f32 = 0.012;
 const DECAY: f32 = 0.002;
 /// What closeness of the quoted words is worth, beside finding the whole clause.
-const OVERLAP: f32 = 0.14;
+const OVERLAP: f32 = 0.13;
 /// What it costs on top to report nothing of a type that is there, since that is then called missing.
-const UNSEEN: f32 = 0.26;
+const UNSEEN: f32 = 0.28;
 /// A type's own best thresholds count half when this many contracts have it.
 const TRUST: f32 = 120.0;
 
@@ -83,7 +84,7 @@ pub fn fit(candidates: &[Candidate], classes: usize) -> Network {
 
 /// One type in one contract.
 struct Pair {
-    chances: Vec<(usize, f32)>,
+    chances: Vec<Chance>,
     truth: Truth,
     example: usize,
 }
@@ -125,14 +126,13 @@ pub fn thresholds(
     let of_class = |class: usize| truths.iter().map(|truths| &truths[class]).enumerate().map(pair).collect();
     let mut pairs: Vec<Vec<Option<Pair>>> = (0..network.biases.len()).map(of_class).collect();
     for Candidate { example, class, sentence, inputs, .. } in candidates {
-        pairs[*class][*example]
-            .iter_mut()
-            .for_each(|pair| pair.chances.push((*sentence, network.chance(*class, inputs))));
+        let chance = Chance::new(&examples[*example].reading, *sentence, network.chance(*class, inputs));
+        pairs[*class][*example].iter_mut().for_each(|pair| pair.chances.push(chance));
     }
     let presents = [0.3, 0.25, 0.35, 0.2, 0.4, 0.15, 0.5, 0.1, 0.6];
-    let includes = [0.05, 0.035, 0.08, 0.02, 0.12, 0.012, 0.2, 0.007];
-    let grid: Vec<Thresholds> =
-        presents.iter().flat_map(|p| includes.map(|include| Thresholds { present: *p, include })).collect();
+    let brevities = [0.1, 0.07, 0.15, 0.045, 0.22, 0.03, 0.35];
+    let with_each_brevity = |present: &f32| brevities.map(|brevity| Thresholds { present: *present, brevity });
+    let grid: Vec<Thresholds> = presents.iter().flat_map(with_each_brevity).collect();
     let tallies_of = |pairs: &Vec<Option<Pair>>| {
         let mut tallies = vec![Tally::default(); grid.len()];
         for pair in pairs.iter().flatten() {
@@ -145,7 +145,8 @@ pub fn thresholds(
             };
             let (wanted, mut last) = (words(&pair.truth), (vec![], 0.0));
             for (thresholds, tally) in grid.iter().zip(&mut tallies) {
-                let chosen: Vec<usize> = thresholds.select(&pair.chances).map(|(sentence, _)| sentence).collect();
+                let chosen: Vec<usize> =
+                    thresholds.select(&pair.chances).iter().map(|chosen| chosen.sentence).collect();
                 if pair.truth.is_empty() {
                     tally.invented += f32::from(!chosen.is_empty());
                     continue;
@@ -180,7 +181,7 @@ pub fn thresholds(
         let between = |own: f32, common: f32| own.powf(share) * common.powf(1.0 - share);
         Thresholds {
             present: between(own.present, grid[common].present),
-            include: between(own.include, grid[common].include),
+            brevity: between(own.brevity, grid[common].brevity),
         }
     };
     tallies.iter().enumerate().map(own).collect()

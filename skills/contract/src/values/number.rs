@@ -118,6 +118,10 @@ fn chinese_unit(letter: char) -> Option<f64> {
     units.iter().find(|(spelling, _)| spelling.contains(letter)).map(|(_, unit)| *unit)
 }
 
+pub fn is_chinese_numeral(letter: char) -> bool {
+    !letter.is_ascii() && (chinese_digit(letter).is_some() || chinese_unit(letter).is_some())
+}
+
 /// The first Chinese number in `text`.
 fn chinese_in(text: &str) -> Option<f64> {
     let is_digit = |letter: char| !letter.is_ascii() && chinese_digit(letter).is_some();
