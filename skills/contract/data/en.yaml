@@ -323,6 +323,7 @@ clues:
     - [before, -2.2, '(?:shall|will) (?:deliver|furnish|submit|ship)\b[^;]*$|closing']
     - [before, 1.2, '(?:pay|paid|payable|payments?)\b[^;]*\bwithin $']
     - [after, 5.4, '^[^;]*(?:paid|payment|payable) (?:[a-z]+ )?with (?:the|such|each|that) (?:[a-z]+ )?(?:report|statement)|^[^;]*(?:together with|accompanied by) (?:the |a )?payment']
+    - [before, -2, 'fail(?:s|ure)? to pay[^.;]*$|delay[^.;]{0,12}$']
   late_interest:
     - [sentence, 3.5, '\blate\b|overdue|past.due|delinquen|unpaid|not (?:been )?(?:paid|made|received)|fails? to (?:pay|make)|when due|due date|arrears|outstanding|date (?:such payment (?:is|was) )?due|delay(?:ed)? (?:in |of )?pay']
     - [sentence, 1.2, 'interest|late (?:payment )?(?:charge|fee)|(?:service|finance) charge|penalty']
@@ -374,6 +375,7 @@ clues:
     - [sentence, -1.5, 'court of competent jurisdiction[,.]|any court having jurisdiction']
     - [value, -1.3, '.']
     - [sentence, -1.5, 'arbitra']
+    - [sentence, -1.5, 'shall mean|\bmeans\b']
   governing_law:
     - [before, 2.6, 'laws?,? (?:\([^()]*\) )?(?:and \w+ )?(?:of|in|applicable in|in force in|in effect in|prevailing in) (?:the )?(?:(?:state|commonwealth|province|republic|kingdom|federal republic) of (?:the )?)?$']
     - [after, 2.6, '^(?: state| substantive| internal)? laws?\b']

@@ -1,6 +1,7 @@
 # The wording of findings, in English and Chinese. Each {} is filled in turn.
 missing: ['Not found: {}.', '未找到{}。']
 blank: ['Left blank: {}.', '{}留空未填。']
+partly_blank: ['Partly left blank: {}.', '{}有部分留空未填。']
 excluded: ['The contract says that there is none: {}.', '合同写明不设{}。']
 redacted: ['Redacted in this copy, so it cannot be checked: {}.', '{}在本文本中被遮盖，无法核对。']
 in_annex: ['Set out only in an annex: {}.', '{}仅在附件中载明。']

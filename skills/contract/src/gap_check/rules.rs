@@ -9,7 +9,7 @@ use crate::fields::rank::Field;
 use crate::playbook::format::{Check, Limit, Rule, Severity};
 use crate::playbook::matcher::{Hits, Matcher};
 use crate::playbook::quantity::Quantity;
-use crate::reading::{OF_ANNEX, Quote, Span, fold};
+use crate::reading::{Language, OF_ANNEX, Part, Quote, Span, fold};
 
 const MOST_PER_RULE: usize = 10;
 
@@ -45,7 +45,7 @@ impl Trial<'_> {
             first.make_ascii_uppercase();
         }
         let severity = rule.severity.unwrap_or_default();
-        let is_lesser = ["in_annex", "redacted"].contains(&key);
+        let is_lesser = ["in_annex", "redacted", "partly_blank"].contains(&key);
         Finding {
             rule: self.name.to_owned(),
             kind,
@@ -89,7 +89,17 @@ impl Trial<'_> {
         let title = self.case.clause_title(clause);
         let place = |state| self.case.place(clause, state);
         if place(State::Found).is_some() {
-            return None;
+            // A price under one heading does not fill in the terms of payment under another.
+            let is_form = |span: &&Span| {
+                self.case.reading.passage_at(span.start).is_some_and(|heading| {
+                    heading.language() == Language::Zh
+                        && heading.part() == Part::Body
+                        && heading.sentence().number.is_some()
+                })
+            };
+            return place(State::Blank)
+                .filter(is_form)
+                .map(|span| self.at(Kind::Blank, "partly_blank", &[&title], span));
         }
         let stated = [
             (State::Excluded, Kind::Excluded, "excluded"),

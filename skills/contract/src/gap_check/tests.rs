@@ -23,6 +23,7 @@ fn missing_blank_excluded_and_redacted_differ() {
     for (text, rule, expected) in [
         ("", "breach_liability", Missing),
         ("第二条 违约责任：\n第三条 其他", "breach_liability", Blank),
+        ("第二条 结算方式：", "payment", Blank),
         ("第二条 违约责任：/", "breach_liability", Blank),
         ("第二条 违约责任：无。", "breach_liability", Excluded),
         ("", "late_interest", Missing),

@@ -165,6 +165,8 @@ fn fit(examples: &[&Example], truths: &[Vec<Option<Truth>>], names: &[String]) -
     let (kept, weights) = first_stage(None);
     let class = |((name, weights), thresholds): ((&String, &Weights), _)| {
         let largest = weights.of_feature.iter().fold(f32::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
+        // Striking too much would lose clauses.
+        let thresholds = if name.starts_with(NOT) { second_stage::CAUTIOUS } else { thresholds };
         Class { name: name.clone(), bias: weights.bias, scale: largest / 127.0, thresholds }
     };
     let is_taught = |language: &Language| examples.iter().any(|example| example.reading.language == *language);

@@ -19,6 +19,10 @@ const UNSEEN: f32 = 0.28;
 /// A type's own best thresholds count half when this many contracts have it.
 const TRUST: f32 = 120.0;
 
+/// With fewer labelled clauses than this, tuning would fit noise.
+const FEW: f32 = 100.0;
+pub const CAUTIOUS: Thresholds = Thresholds { present: 0.45, brevity: 10.0 };
+
 pub struct Candidate {
     example: usize,
     class: usize,
@@ -173,6 +177,9 @@ pub fn thresholds(
         let others = tallies.iter().enumerate().filter(|(class, _)| Some(*class) != except);
         others.fold(Tally::default(), |sum, (_, tallies)| sum.plus(&tallies[at]))
     };
+    if total(0, None).labelled < FEW {
+        return vec![CAUTIOUS; tallies.len()];
+    }
     let common = best(&|at| total(at, None).worth());
     let own = |(class, tallies): (usize, &Vec<Tally>)| {
         let others = total(common, Some(class));
