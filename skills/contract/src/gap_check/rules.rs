@@ -9,7 +9,8 @@ use crate::fields::rank::Field;
 use crate::playbook::format::{Check, Limit, Rule, Severity};
 use crate::playbook::matcher::{Hits, Matcher};
 use crate::playbook::quantity::Quantity;
-use crate::reading::{Language, OF_ANNEX, Part, Quote, Span, fold};
+use crate::reading::numbering::Style;
+use crate::reading::{Language, OF_ANNEX, Quote, Span, fold};
 
 const MOST_PER_RULE: usize = 10;
 
@@ -90,15 +91,17 @@ impl Trial<'_> {
         let place = |state| self.case.place(clause, state);
         if place(State::Found).is_some() {
             // A price under one heading does not fill in the terms of payment under another.
-            let is_form = |span: &&Span| {
-                self.case.reading.passage_at(span.start).is_some_and(|heading| {
-                    heading.language() == Language::Zh
-                        && heading.part() == Part::Body
-                        && heading.sentence().number.is_some()
-                })
+            let is_article = |span: &&Span| {
+                let heading =
+                    self.case.reading.passage_at(span.start).filter(|heading| heading.language() == Language::Zh);
+                heading
+                    .and_then(|heading| heading.sentence().number)
+                    .is_some_and(|number| number.style == Style::Article)
             };
-            return place(State::Blank)
-                .filter(is_form)
+            let blank = self.case.places.iter().filter(|place| place.kind == clause && place.state == State::Blank);
+            return blank
+                .map(|place| &place.span)
+                .find(is_article)
                 .map(|span| self.at(Kind::Blank, "partly_blank", &[&title], span));
         }
         let stated = [
