@@ -72,3 +72,10 @@ CREATE INDEX job_blobs_by_hash ON job_blobs (hash);
 CREATE TABLE revoked_certificates (
     serial TEXT PRIMARY KEY
 );
+
+-- The workers that were linked lately, so that jobs wait for them after a coordinator's restart too.
+CREATE TABLE workers (
+    name TEXT PRIMARY KEY,
+    offer TEXT NOT NULL,
+    seen BIGINT NOT NULL
+);

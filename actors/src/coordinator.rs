@@ -1,26 +1,24 @@
 //! The handle through which callers use a coordinator: its orchestrator, journal and blobs.
 
 mod jobs;
+mod members;
 mod submit;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::BoxFuture;
 use ractor::{Actor, ActorRef};
 use serde_json::Value;
 use skillmesh_sdk::{ErrorCode, Failure, Outcome, SkillError};
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
 
 pub use jobs::Ended;
-pub use submit::{NewJob, Submitted};
+pub use submit::{MAX_CONTEXT_BYTES, NewJob, Submitted};
 
-use crate::attempt::{Attempt, Executor, Offer, Report};
 use crate::blobs::{Blobs, Pin};
-use crate::host::Host;
 use crate::journal::{Journal, Seal};
 use crate::orchestrator::{
-    Keeper, KeeperHandle, Member, Orchestrator, OrchestratorMessage, Origin, RuntimeStatus, Start, Storage,
+    Keeper, KeeperHandle, Orchestrator, OrchestratorMessage, Origin, RuntimeStatus, Start, Storage,
 };
 use crate::registry::Registry;
 
@@ -83,28 +81,6 @@ impl Coordinator {
         self.storage.keeper.as_ref().ok_or_else(none)
     }
 
-    /// Sends work to the pools of this same process.
-    pub fn join_host(&self, name: String, host: &Host) {
-        let executor = Arc::new(OwnHost { host: host.clone(), blobs: self.blobs().clone() });
-        self.join(Member { name, executor, certificate_expires: None }, host.offer());
-    }
-
-    /// The node is a member for as long as its offers keep their sender.
-    pub(crate) fn join(&self, member: Member, mut offers: watch::Receiver<Offer>) {
-        let (orchestrator, member, id) = (self.orchestrator.clone(), Arc::new(member), rand::random());
-        tokio::spawn(async move {
-            offers.mark_changed();
-            while offers.changed().await.is_ok() {
-                let _ = orchestrator.cast(OrchestratorMessage::NodeOffered(
-                    id,
-                    member.clone(),
-                    offers.borrow_and_update().clone(),
-                ));
-            }
-            let _ = orchestrator.cast(OrchestratorMessage::NodeLeft(id));
-        });
-    }
-
     /// Runs a skill or workflow without the journal. The caller must keep the input's blobs pinned.
     pub async fn call(&self, skill: &str, input: Value, context: Value) -> Result<Called, Failure> {
         let plan = self.registry.plan(skill)?;
@@ -119,11 +95,6 @@ impl Coordinator {
 
     pub async fn status(&self) -> Result<RuntimeStatus, Failure> {
         self.ask(OrchestratorMessage::Status).await
-    }
-
-    /// Says whether a node of that name is connected.
-    pub async fn set_draining(&self, node: String, draining: bool) -> Result<bool, Failure> {
-        self.ask(|reply| OrchestratorMessage::SetDraining(node, draining, reply)).await
     }
 
     /// The storage error that accepted work is waiting on, and for how long it has lasted.
@@ -157,24 +128,4 @@ fn stopped() -> Failure {
         ErrorCode::ServerUnreachable,
         "The coordinator has stopped. Accepted jobs go on when it starts again.",
     )
-}
-
-struct OwnHost {
-    host: Host,
-    blobs: Blobs,
-}
-
-impl Executor for OwnHost {
-    fn run(self: Arc<Self>, attempt: Attempt) -> BoxFuture<'static, Report> {
-        Box::pin(async move {
-            match futures::future::try_join_all(attempt.blobs.iter().map(|blob| self.blobs.open(blob))).await {
-                Ok(_pins) => self.host.run(attempt).await,
-                Err(failure) => failure.into(),
-            }
-        })
-    }
-
-    fn set_draining(&self, draining: bool) {
-        self.host.set_draining(draining);
-    }
 }

@@ -7,6 +7,7 @@ mod queries;
 mod records;
 mod retention;
 mod seal;
+mod workers;
 
 use std::path::Path;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use skillmesh_sdk::{ErrorCode, Failure};
 use sqlx::any::{AnyArguments, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::query::Query;
-use sqlx::{Any, AnyPool, AssertSqlSafe, SqlSafeStr};
+use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Connection, SqlSafeStr};
 
 pub(crate) use admission::Admitted;
 pub(crate) use commit::{Claim, Claimed, Ending, Write};
@@ -25,7 +26,7 @@ pub use seal::Seal;
 
 const MIGRATIONS: &[(&str, &str)] = &[("journal", include_str!("../migrations/0001_journal.sql"))];
 
-const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST";
+const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
 /// A coordinator that freezes inside a transaction must not keep its locks from the one that takes over.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '3s'; SET client_min_messages = warning";
 
@@ -46,7 +47,11 @@ pub enum JournalError {
 impl JournalError {
     /// The database is down or starting, rather than wrongly set up.
     pub fn is_unreachable(&self) -> bool {
-        matches!(self, Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut))
+        const STARTING_UP: &str = "57P03";
+        match self {
+            Self::Database(sqlx::Error::Database(error)) => error.code().is_some_and(|code| code == STARTING_UP),
+            other => matches!(other, Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut)),
+        }
     }
 }
 
@@ -84,6 +89,10 @@ impl Journal {
     async fn open(url: &str, shared: bool) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let setup = if shared { POSTGRES_SETUP } else { SQLITE_SETUP };
+        // A pool would hide why it cannot connect, and try until it times out.
+        let connecting = tokio::time::timeout(Duration::from_secs(10), AnyConnection::connect(url));
+        let mut first = connecting.await.map_err(|_| sqlx::Error::PoolTimedOut)??;
+        sqlx::raw_sql(setup).execute(&mut first).await?;
         let pool = AnyPoolOptions::new()
             // SQLite has one writer at a time, and waiting in a queue beats polling for its lock.
             .max_connections(if shared { 8 } else { 1 })
@@ -94,6 +103,7 @@ impl Journal {
             })
             .connect(url)
             .await?;
+        first.close().await?;
         let journal = Self { pool, shared };
         journal.migrate().await?;
         Ok(journal)

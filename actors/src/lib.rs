@@ -14,7 +14,7 @@ mod registry;
 mod workflow;
 
 pub use attempt::{Availability, Offer, Serving, SkillOffer};
-pub use coordinator::{Called, Coordinator, CoordinatorOptions, Ended, NewJob, Submitted};
+pub use coordinator::{Called, Coordinator, CoordinatorOptions, Ended, MAX_CONTEXT_BYTES, NewJob, Submitted};
 pub use host::{Host, HostOptions, Program, SkillOptions};
 pub use orchestrator::{NodeStatus, RunningAttempt, RuntimeStatus, Waiting};
 pub use registry::{Entry, Registry};

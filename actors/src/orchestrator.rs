@@ -20,7 +20,7 @@ use tokio::time::Instant;
 pub(crate) use job::{Origin, Start};
 pub(crate) use keeper::{Keeper, KeeperHandle};
 pub(crate) use messages::OrchestratorMessage;
-pub(crate) use node_table::Member;
+pub(crate) use node_table::{Member, REMEMBER_AWAY};
 pub use status::{NodeStatus, RunningAttempt, RuntimeStatus, Waiting};
 pub(crate) use storage::Storage;
 
@@ -75,6 +75,8 @@ impl Actor for Orchestrator {
             M::Settled(key, None) => state.enqueue(key),
             M::Waited((job, ticket)) => state.feed(job, Event::Waited(ticket)),
             M::NodeOffered(id, node, offer) => state.scheduler.nodes.offered(id, &node, offer),
+            M::NodeExpected(name, offer) => state.scheduler.nodes.expect(name, offer),
+            M::Forget(name, reply) => _ = reply.send(state.scheduler.nodes.forget(&name)),
             M::NodeLeft(id) => state.scheduler.nodes.left(id),
             M::SetDraining(name, draining, reply) => {
                 _ = reply.send(state.scheduler.nodes.set_draining(&name, draining));
@@ -195,7 +197,8 @@ impl State {
                 Event::Answered(ticket, outcome)
             }
             Report::HandedBack(error) => {
-                if error.code == ErrorCode::StorageUnavailable {
+                let is_own = self.scheduler.nodes.get(node).is_some_and(|node| node.member.is_own);
+                if is_own && error.code == ErrorCode::StorageUnavailable {
                     self.storage.trouble.note(&error);
                 }
                 (record.verdict, record.error) = (Verdict::HandedBack, Some(error));

@@ -1,5 +1,6 @@
 //! Talks to a coordinator's HTTP API, and waits out its restarts.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -124,7 +125,15 @@ impl Client {
             let chunks =
                 tokio_stream::StreamExt::timeout(response.bytes_stream().map_err(std::io::Error::other), ANSWER_LIMIT);
             let mut reader = Box::pin(StreamReader::new(futures::StreamExt::map(chunks, |chunk| chunk?)));
-            save(&mut reader).await.map_err(Failure::storage)
+            save(&mut reader).await.map_err(|error| match error.kind() {
+                ErrorKind::Other | ErrorKind::TimedOut => self.unreachable(error),
+                _ => {
+                    let message = format!(
+                        "A result cannot be saved on this machine ({error}). Free some space, or give another --out."
+                    );
+                    Failure::permanent(ErrorCode::StorageUnavailable, message)
+                }
+            })
         };
         self.retrying(download).await
     }

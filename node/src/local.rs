@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use serde_json::Value;
 use skillmesh_actors::blobs::{Blobs, Cache, Pin, Store};
 use skillmesh_actors::journal::{Journal, Seal};
@@ -37,8 +36,9 @@ impl Local {
     pub async fn start_durable(settings: &Settings, dir: &Path) -> anyhow::Result<Self> {
         let work = dir.join("work");
         skillmesh_actors::disk::reset_dir(&work)?;
-        let journal = Journal::sqlite(&dir.join("journal.db")).await.map_err(Failure::from);
-        let journal = journal.with_context(|| format!("cannot open the state in {}", dir.display()))?;
+        let journal = Journal::sqlite(&dir.join("journal.db")).await.map_err(|error| {
+            anyhow::anyhow!("cannot open {error}. If the disk has room, remove {} to start afresh", dir.display())
+        })?;
         // What an interrupted run left is taken up again as this one submits it, with this one's passwords.
         journal.cancel(TEAM, None).await.map_err(Failure::from)?;
         Self::start_with(settings, TempDir::new_in(work)?, Some((journal, Store::folder(dir.join("blobs"))?))).await
@@ -109,4 +109,11 @@ impl Local {
 
 fn owner_only() -> std::fs::Permissions {
     std::os::unix::fs::PermissionsExt::from_mode(0o700)
+}
+
+impl Drop for Local {
+    /// Workers must not go on while their folders are being removed.
+    fn drop(&mut self) {
+        self.host.set_draining(true);
+    }
 }

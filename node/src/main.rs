@@ -47,7 +47,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let settings = Settings::load(cli.config.as_deref())?;
     let level = settings.log.as_deref().unwrap_or(if matches!(cli.command, Command::Node) { "info" } else { "warn" });
     // Libraries are left out whatever the level, as their debug logs print whole payloads.
-    let filter = EnvFilter::try_new(format!("off,skillmesh={level}"))?;
+    let filter = EnvFilter::try_new(format!("off,skillmesh={level}"))
+        .map_err(|_| anyhow::anyhow!("the setting `log` must be error, warn, info or debug"))?;
     let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr);
     logger.with_ansi(io::stderr().is_terminal()).init();
 

@@ -191,6 +191,11 @@ fn keys() -> Vec<String> {
 /// A path in the file is relative to the file, so that a node's folder can be moved as a whole.
 fn read_file(file: &Path) -> anyhow::Result<Config> {
     let text = std::fs::read_to_string(file)?;
+    // The parser's own message shows the line, which may hold a password.
+    if let Err(error) = text.parse::<toml::Table>() {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        bail!("line {}: {}", before.matches('\n').count() + 1, error.message());
+    }
     let written = Config::builder().add_source(File::from_str(&text, FileFormat::Toml)).build()?;
     let dir = std::path::absolute(file)?.with_file_name("");
     let mut resolved = Config::builder().add_source(written.clone());

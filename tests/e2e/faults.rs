@@ -24,7 +24,7 @@ fn killing_a_workers_process_changes_nothing() {
     let mut review = start_batch(&sandbox, "");
     let child = review.freeze_child();
     let scratch_in_use = || {
-        let files = walkdir::WalkDir::new(sandbox.path("out/.skillmesh/work")).into_iter().flatten();
+        let files = walkdir::WalkDir::new(sandbox.path("out/.skillmesh/jobs/work")).into_iter().flatten();
         files.into_iter().any(|file| file.file_type().is_file() && file.path().to_string_lossy().contains("/scratch/"))
     };
     // Twice over, as the first sight may be of an attempt that had just ended.

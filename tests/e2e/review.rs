@@ -1,7 +1,9 @@
 //! `review` on one machine.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{Cursor, Read, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::{Value, json};
@@ -137,7 +139,7 @@ fn only_what_has_changed_is_reviewed_again() {
     );
     assert_eq!((&first[2]["sha256"], &first[2]["fields"]), (&first[0]["sha256"], &first[0]["fields"]));
     // Two inputs and their copies, and the playbook.
-    assert_eq!(fs::read_dir(sandbox.path("out/.skillmesh/blobs")).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(sandbox.path("out/.skillmesh/jobs/blobs")).unwrap().count(), 5);
 
     fs::remove_file(sandbox.path("in/copy of a.pdf")).unwrap();
     fs::remove_file(sandbox.path("out/highlighted/a.pdf")).unwrap();
@@ -191,10 +193,10 @@ fn several_paths_keep_their_files_apart() {
     }
     sandbox.run(&["review", "2023/sales", "2024/sales/", "./2023/sales", "b.pdf", "absent.pdf"]).exits(1);
     let expected = [
+        ("2023/sales/a.pdf", "reviewed"),
+        ("2024/sales/a.pdf", "reviewed"),
         ("absent.pdf", "FILE_NOT_FOUND"),
         ("b.pdf", "reviewed"),
-        ("sales (2)/a.pdf", "reviewed"),
-        ("sales/a.pdf", "reviewed"),
     ];
     assert_eq!(verdicts(&sandbox.reviews("out")), expected);
 }
@@ -277,6 +279,7 @@ fn settings_are_layered_and_mistakes_are_named() {
     Ran::of(command().env("SKILLMESH_MAX_FILES_MB", "2")).exits(1).says("Did you mean SKILLMESH_MAX_FILE_MB?");
     for (settings, complaint) in [
         ("max_fil_mb = 1", "Did you mean `max_file_mb`?"),
+        ("\ntoken = \"secret", "line 2: "),
         ("slots = 0", "`slots` must be above 0"),
         ("slots = \"many\"", "slots"),
         ("[skills.pdf-pars]\nmemory_mb = 9", "Did you mean `pdf-parse`?"),
@@ -327,4 +330,61 @@ fn inner_archives_share_the_limit_on_what_is_unpacked() {
     assert_eq!([0, 1, 2].map(|index| members[index]["max_unpacked_bytes"].as_u64()), [Some(5000), Some(5000), None]);
     review(&members[0]["file"], &members[0]["max_unpacked_bytes"]).exits(1).says("RESOURCE_LIMIT");
     review(&members[0]["file"], &json!(6000)).exits(0);
+}
+
+#[test]
+fn an_archive_that_lacked_its_password_is_opened_by_the_next_run() {
+    let (sandbox, mut zip) = (Sandbox::new(), zip::ZipWriter::new(Cursor::new(Vec::new())));
+    zip.start_file(
+        "a.pdf",
+        zip::write::SimpleFileOptions::default().with_aes_encryption(zip::AesMode::Aes256, "sesame"),
+    )
+    .unwrap();
+    zip.write_all(&pdf::contract(30, 0)).unwrap();
+    sandbox.write("in/a.zip", zip.finish().unwrap().into_inner());
+    sandbox.run(REVIEW).exits(1).says("PDF_ENCRYPTED");
+    sandbox.write("passwords", "sesame");
+    Ran::of(sandbox.command(REVIEW).args(["--password-file", "passwords"])).exits(0);
+    assert_eq!(verdicts(&sandbox.reviews("out")), [("a.zip/a.pdf", "reviewed")]);
+}
+
+#[test]
+fn copies_follow_the_review_and_have_names_that_open() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/gone/a.pdf", pdf::contract(1, 0));
+    sandbox.write("in/misnamed.doc", pdf::contract(2, 0));
+    fs::write(sandbox.path("in").join(OsStr::from_bytes(b"\xba\xcf\xcd\xac.pdf")), pdf::contract(3, 0)).unwrap();
+    sandbox.run(REVIEW).exits(0);
+    fs::remove_dir_all(sandbox.path("in/gone")).unwrap();
+    sandbox.write("out/highlighted/mine.pdf", "a lawyer's work");
+    Ran::of(sandbox.command(REVIEW).arg("--no-notes")).exits(0).says("mine.pdf is not from this review");
+    let mut copies =
+        Vec::from_iter(fs::read_dir(sandbox.path("out/highlighted")).unwrap().map(|file| file.unwrap().file_name()));
+    copies.sort();
+    assert_eq!(copies, ["mine.pdf", "misnamed.doc.pdf", "合同.pdf"]);
+}
+
+#[test]
+fn a_slip_or_a_damaged_state_loses_no_results_and_no_inputs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.pdf", pdf::contract(30, 0));
+    sandbox.run(REVIEW).exits(0);
+    let first = sandbox.reviews("out");
+    sandbox.run(&["review", "typo", "--out", "out"]).exits(2).says("no files at typo");
+    assert_eq!(sandbox.reviews("out"), first);
+
+    for lost in ["out/.skillmesh/jobs/blobs", "out/highlighted"] {
+        fs::remove_dir_all(sandbox.path(lost)).unwrap();
+    }
+    sandbox.run(REVIEW).exits(0).says("Run the command again");
+    sandbox.run(REVIEW).exits(0);
+    assert_eq!(sandbox.reviews("out"), first);
+
+    sandbox.write("out/.skillmesh/jobs/journal.db", [7; 9000]);
+    sandbox.run(REVIEW).exits(2).says(".skillmesh/jobs to start afresh");
+    fs::remove_dir_all(sandbox.path("out/.skillmesh/jobs")).unwrap();
+    assert!(!sandbox.run(REVIEW).exits(0).stderr.contains("edited"));
+
+    sandbox.write("in/report.html", "mine");
+    sandbox.run(&["review", "in", "--out", "in"]).exits(2).says("report.html would be both input and output");
 }

@@ -81,15 +81,9 @@ impl Cache {
         .await
     }
 
-    /// Drops the blob now, unless it is in use.
-    pub(crate) fn purge(&self, blob: &Blob) {
-        let mut index = lock(&self.0.index);
-        if let Some(released_at) =
-            index.entries.get(blob).filter(|entry| entry.pins == 0).map(|entry| entry.released_at)
-        {
-            index.unpinned.remove(&released_at);
-            self.remove(&mut index, blob);
-        }
+    /// Drops every blob that is not in use.
+    pub(crate) fn clear(&self) {
+        self.evict(&mut lock(&self.0.index), 0);
     }
 
     fn insert(&self, file: TempPath, blob: Blob, size: u64) -> io::Result<Pin> {
@@ -101,7 +95,7 @@ impl Cache {
         file.persist(self.dir().join(blob.id()))?;
         index.entries.insert(blob.clone(), Entry { size, pins: 1, released_at: 0 });
         index.total_bytes += size;
-        self.evict(&mut index);
+        self.evict(&mut index, self.0.limit_bytes);
         Ok(Pin { cache: self.clone(), blob, size })
     }
 
@@ -112,20 +106,16 @@ impl Cache {
         Some(Pin { cache: self.clone(), blob: blob.clone(), size: entry.size })
     }
 
-    fn evict(&self, index: &mut Index) {
-        while index.total_bytes > self.0.limit_bytes
+    fn evict(&self, index: &mut Index, limit_bytes: u64) {
+        while index.total_bytes > limit_bytes
             && let Some((_, blob)) = index.unpinned.pop_first()
         {
-            self.remove(index, &blob);
+            index.total_bytes -= index.entries.remove(&blob).map_or(0, |entry| entry.size);
+            if let Err(error) = disk::ignore_missing(fs::remove_file(self.dir().join(blob.id()))) {
+                tracing::warn!(%error, "cannot remove a cached blob");
+            }
         }
         metrics::gauge!(metric::CACHE_BYTES).set(index.total_bytes as f64);
-    }
-
-    fn remove(&self, index: &mut Index, blob: &Blob) {
-        index.total_bytes -= index.entries.remove(blob).map_or(0, |entry| entry.size);
-        if let Err(error) = disk::ignore_missing(fs::remove_file(self.dir().join(blob.id()))) {
-            tracing::warn!(%error, "cannot remove a cached blob");
-        }
     }
 }
 
@@ -152,7 +142,7 @@ impl Drop for Pin {
             index.clock += 1;
             entry.released_at = index.clock;
             index.unpinned.insert(index.clock, self.blob.clone());
-            self.cache.evict(index);
+            self.cache.evict(index, self.cache.0.limit_bytes);
         }
     }
 }

@@ -21,7 +21,7 @@ type RemoteNodes = Arc<Mutex<HashMap<String, Arc<RemoteNode>>>>;
 impl Network {
     pub async fn listen(self: Arc<Self>, listener: TcpListener, coordinator: Coordinator) {
         // Nobody is let in before it is known who is revoked.
-        while !self.read_revoked(&coordinator).await {
+        while !self.read_revoked(&coordinator).await || coordinator.expect_workers().await.is_err() {
             tokio::time::sleep(REVOCATION_POLL).await;
         }
         let watch_revoked = async {

@@ -83,6 +83,7 @@ impl RemoteNode {
                     tracing::info!(node = name, "a node joined");
                     let member = Member {
                         name: name.to_owned(),
+                        is_own: false,
                         executor: self.clone(),
                         certificate_expires: Some(peer.expires),
                     };

@@ -14,7 +14,7 @@ use crate::journal::Admitted;
 use crate::{disk, random_id};
 
 /// A context travels inside every attempt's message.
-const MAX_CONTEXT_BYTES: usize = 32 << 10;
+pub const MAX_CONTEXT_BYTES: usize = 32 << 10;
 const MAX_NAME_CHARS: usize = 200;
 const PARALLEL_STORES: usize = 16;
 
@@ -29,7 +29,7 @@ pub struct NewJob {
     /// Shown in lists, such as the file's name.
     #[serde(default)]
     pub label: String,
-    /// The same input with the same versions is the same job, and a full result of it is not made again.
+    /// Within a batch, the same input and versions are the same job, and a full result of it is not made again.
     #[serde(default)]
     pub reuse: bool,
 }
@@ -72,7 +72,7 @@ impl Coordinator {
             return Err(Failure::permanent(ErrorCode::InvalidInput, message));
         }
         let keeper = self.keeper()?;
-        let jobs = Vec::from_iter(jobs.into_iter().map(|job| self.prepare(team, job)));
+        let jobs = Vec::from_iter(jobs.into_iter().map(|job| self.prepare(team, batch, job)));
         let complete =
             keeper.journal.complete_among(Vec::from_iter(jobs.iter().flatten().map(|job| job.id.as_str()))).await?;
         let needed = jobs.iter().flatten().filter(|job| !complete.contains(&job.id)).flat_map(|job| job.blobs.clone());
@@ -101,13 +101,13 @@ impl Coordinator {
         Ok(answers)
     }
 
-    fn prepare(&self, team: &str, job: NewJob) -> Result<Admitted, Failure> {
+    fn prepare(&self, team: &str, batch: &str, job: NewJob) -> Result<Admitted, Failure> {
         let plan = self.registry.plan(&job.skill)?;
         let checked = self.registry.find(&job.skill)?.input().check(&job.input);
         checked.map_err(|problem| Failure::mismatch(ErrorCode::InvalidInput, &plan.name, &problem))?;
         let input = job.input.to_string();
         let id = match job.reuse {
-            true => Blob::of(json!([team, plan.hash, input]).to_string().as_bytes()).id()[..32].to_owned(),
+            true => Blob::of(json!([team, batch, plan.hash, input]).to_string().as_bytes()).id()[..32].to_owned(),
             false => random_id(),
         };
         if job.context.to_string().len() > MAX_CONTEXT_BYTES {

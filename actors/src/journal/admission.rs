@@ -38,7 +38,7 @@ impl Journal {
                     "INSERT INTO jobs (id, team, batch, label, skill, plan, input, context, state, created)
                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'queued', {now})
                      ON CONFLICT (id) DO UPDATE SET
-                         state = 'queued', batch = excluded.batch, context = excluded.context,
+                         state = 'queued', context = excluded.context,
                          forgiven = CASE jobs.state WHEN 'cancelled' THEN jobs.forgiven ELSE jobs.run END,
                          degraded = 0, finished = NULL, error = NULL, outcome = NULL
                      WHERE jobs.state IN ('failed', 'cancelled') OR jobs.degraded = 1",

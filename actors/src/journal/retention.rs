@@ -34,7 +34,7 @@ impl Journal {
         loop {
             let rows = self.query(sql).bind(id).bind(batch).bind(team).fetch_all(&self.pool).await?;
             if rows.is_empty() {
-                return Ok(deleted);
+                return self.wipe_traces(deleted, blobs).await.map(|()| deleted);
             }
             for row in rows {
                 let job: String = row.try_get("id")?;
@@ -55,9 +55,11 @@ impl Journal {
         let retention_ms = retention.map_or(i64::MAX, |retention| retention.as_millis().try_into().unwrap_or(i64::MAX));
         let expired =
             "DELETE FROM jobs WHERE seq IN (SELECT seq FROM jobs WHERE finished < $1 LIMIT 256) AND finished < $1";
-        while self.query(expired).bind(now.saturating_sub(retention_ms)).execute(&self.pool).await?.rows_affected() > 0
-        {
+        let (ended_before, mut deleted) = (now.saturating_sub(retention_ms), 0);
+        while let count @ 1.. = self.query(expired).bind(ended_before).execute(&self.pool).await?.rows_affected() {
+            deleted += count;
         }
+        self.wipe_traces(deleted, blobs).await?;
 
         let untouched_since = now - UNUSED_BLOB_GRACE_MS.min(retention_ms);
         let unused = "SELECT hash FROM blobs WHERE touched <= $1 AND hash > $2
@@ -75,6 +77,17 @@ impl Journal {
         }
     }
 
+    /// What the deleted jobs' steps passed to each other is in the cache, and their rows are in SQLite's log.
+    async fn wipe_traces(&self, deleted: u64, blobs: &Blobs) -> Result<()> {
+        if deleted > 0 {
+            blobs.cache.clear();
+            if !self.shared {
+                self.query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.pool).await?;
+            }
+        }
+        Ok(())
+    }
+
     async fn remove_blob(&self, hash: &str, untouched_since: i64, blobs: &Blobs) -> Result<()> {
         // The row stays locked while the bytes go, so whoever touches it next finds them gone, and stores them again.
         let mut transaction = self.pool.begin().await?;
@@ -83,7 +96,6 @@ impl Journal {
             self.query(sql).bind(hash).bind(untouched_since).execute(&mut *transaction).await?.rows_affected() > 0;
         if let (true, Some(blob), Some(store)) = (removed, Blob::parse(hash), &blobs.store) {
             store.delete(&blob).await?;
-            blobs.cache.purge(&blob);
         }
         Ok(transaction.commit().await?)
     }

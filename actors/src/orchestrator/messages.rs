@@ -23,6 +23,9 @@ pub enum OrchestratorMessage {
     Waited(Key),
     NodeOffered(NodeId, Arc<Member>, Offer),
     NodeLeft(NodeId),
+    NodeExpected(String, Offer),
+    /// Answers whether a node of that name was away.
+    Forget(String, oneshot::Sender<bool>),
     /// Answers whether a node of that name is connected.
     SetDraining(String, bool, oneshot::Sender<bool>),
     Status(oneshot::Sender<RuntimeStatus>),

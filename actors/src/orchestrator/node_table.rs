@@ -14,13 +14,16 @@ use crate::workflow::SkillRef;
 
 /// A node that hands work back gets none for this long, so that the work goes elsewhere and nothing spins.
 pub const COOL_OFF: Duration = Duration::from_millis(500);
-const REMEMBER_AWAY: Duration = Duration::from_secs(24 * 3600);
+/// For this long, jobs wait for a node that has left, rather than make do without its skills.
+pub const REMEMBER_AWAY: Duration = Duration::from_secs(24 * 3600);
 
 /// New for every link, so that a node's next life is never mistaken for its last.
 pub type NodeId = u64;
 
 pub struct Member {
     pub name: String,
+    /// It is in this process, so its disk is the coordinator's.
+    pub is_own: bool,
     pub executor: Arc<dyn Executor>,
     pub certificate_expires: Option<Timestamp>,
 }
@@ -78,6 +81,17 @@ impl NodeTable {
         {
             self.away.insert(node.member.name.clone(), (node.offer, Instant::now()));
         }
+    }
+
+    /// For a node that has not been linked since this coordinator started.
+    pub fn expect(&mut self, name: String, offer: Offer) {
+        if !self.connected.values().any(|node| node.member.name == name) {
+            self.away.insert(name, (offer, Instant::now()));
+        }
+    }
+
+    pub fn forget(&mut self, name: &str) -> bool {
+        self.away.remove(name).is_some()
     }
 
     pub fn forget_long_gone(&mut self) {

@@ -141,7 +141,8 @@ mod tests {
             let (version, availability) = (version.parse().unwrap(), availability.clone());
             (id.to_string(), SkillOffer { version, pool_size: slots, takes_slot: true, availability, restarts: 0 })
         });
-        let member = Member { name: format!("node-{id}"), executor: Arc::new(Unused), certificate_expires: None };
+        let member =
+            Member { name: format!("node-{id}"), is_own: false, executor: Arc::new(Unused), certificate_expires: None };
         scheduler.nodes.offered(id, &Arc::new(member), Offer { slots, skills: skills.collect(), ..Offer::default() });
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use skillmesh_sdk::{Failure, Outcome, Status};
+use skillmesh_sdk::{Failure, Outcome, PARTIAL, Status};
 
 use super::frame::{Frame, Next};
 use super::plan::{Plan, SkillRef, Target};
@@ -69,6 +69,7 @@ pub struct Machine {
     /// Failed attempts by step from before a restart, so that a restart gives a bad file no new lives.
     earlier_failures: HashMap<String, u32>,
     side_effects: Vec<String>,
+    partial: bool,
     last_id: u32,
     commands: Vec<Command>,
 }
@@ -124,6 +125,7 @@ impl Machine {
 
     fn answered(&mut self, call: Call, mut outcome: Outcome) {
         self.side_effects.append(&mut outcome.side_effects);
+        self.partial |= outcome.hint.as_deref() == Some(PARTIAL);
         let skill = &call.run.skill;
         if outcome.status != Status::TemporaryFailure || call.failures >= skill.retries {
             return self.deliver(call.caller, outcome, Vec::new());
@@ -155,7 +157,7 @@ impl Machine {
     fn deliver(&mut self, caller: Caller, outcome: Outcome, degraded: Vec<Value>) {
         let Some((id, item)) = caller else {
             let outcome = Outcome { side_effects: std::mem::take(&mut self.side_effects), ..outcome };
-            return self.commands.push(Command::Finish { outcome, degraded: !degraded.is_empty() });
+            return self.commands.push(Command::Finish { outcome, degraded: self.partial || !degraded.is_empty() });
         };
         let Some((frame, _)) = self.frames.get_mut(&id) else { return };
         match frame.take(item, outcome.into_result(), degraded) {

@@ -1,11 +1,11 @@
 //! Turns the paths that a user gives, and the members of archives, into named inputs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use skillmesh_document::names::{NameVerdict, judge_name};
+use skillmesh_document::names::{NameVerdict, decode_name, judge_name};
 use skillmesh_sdk::{Blob, ErrorCode, Failure, SkillError};
 use walkdir::WalkDir;
 
@@ -14,6 +14,7 @@ use crate::settings::Settings;
 /// Marks a folder that `review` has written to, and holds its state.
 pub const STATE_DIR: &str = ".skillmesh";
 pub const HIGHLIGHTED_DIR: &str = "highlighted";
+pub const OUTPUT_NAMES: [&str; 5] = [HIGHLIGHTED_DIR, "reviews.jsonl", "report.html", "summary.xlsx", "summary.csv"];
 const MAX_ARCHIVE_DEPTH: u8 = 5;
 /// For one file on disk, over all its levels.
 const MAX_MEMBERS: usize = 50_000;
@@ -64,15 +65,11 @@ pub struct Names {
 impl Names {
     /// Every file below `paths`, in the order of their names. The output of any review is left out.
     pub fn discover(&mut self, paths: &[PathBuf], settings: &Settings) -> Vec<Input> {
-        let (mut inputs, mut roots, mut prefixes) = (Vec::new(), HashSet::new(), Self::default());
-        for path in paths {
-            let canonical = path.canonicalize().unwrap_or_else(|_| path.clone());
-            let own_name =
-                path.file_name().or(canonical.file_name()).unwrap_or("root".as_ref()).to_string_lossy().into_owned();
-            if !roots.insert(canonical) {
-                continue;
-            }
-            let prefix = if paths.len() > 1 || !path.is_dir() { prefixes.unique(own_name) } else { String::new() };
+        let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
+        let roots =
+            Vec::from_iter(paths.iter().filter(|path| seen.insert(path.canonicalize().unwrap_or(path.to_path_buf()))));
+        for (path, own_name) in roots.iter().zip(distinct_names(&roots)) {
+            let prefix = if paths.len() > 1 || !path.is_dir() { own_name } else { String::new() };
             let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
             for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_review_output(entry.path())) {
                 let (file, checked) = match entry {
@@ -82,7 +79,7 @@ impl Names {
                     }
                     Err(error) => (error.path().unwrap_or(path).to_owned(), Err(walk_error(&error))),
                 };
-                let relative = file.strip_prefix(path).unwrap_or(&file).to_string_lossy().into_owned();
+                let relative = decode_name(file.strip_prefix(path).unwrap_or(&file).as_os_str().as_encoded_bytes());
                 let name = [prefix.as_str(), &relative]
                     .into_iter()
                     .filter(|part| !part.is_empty())
@@ -176,10 +173,30 @@ fn safe_path(name: &str) -> String {
     Some(parts.collect::<Vec<_>>().join("/")).filter(|path| !path.is_empty()).unwrap_or_else(|| "unnamed".to_owned())
 }
 
+/// Each path's last part, with as many parts before it as tell it from the others.
+fn distinct_names(paths: &[&PathBuf]) -> Vec<String> {
+    let parts = Vec::from_iter(paths.iter().map(|path| {
+        // A link is known by its own name, and `.` or `..` by that of its folder.
+        let whole = if path.file_name().is_some() { std::path::absolute(path) } else { path.canonicalize() };
+        let whole = decode_name(whole.unwrap_or_default().as_os_str().as_encoded_bytes());
+        Vec::from_iter(whole.split('/').filter(|part| !["", ".", ".."].contains(part)).map(str::to_owned))
+    }));
+    let mut ending_so: HashMap<&[String], usize> = HashMap::new();
+    parts.iter().flat_map(|parts| endings(parts)).for_each(|ending| *ending_so.entry(ending).or_default() += 1);
+    parts.iter().map(|parts| endings(parts).find(|ending| ending_so[ending] == 1).unwrap_or(parts).join("/")).collect()
+}
+
+/// Shortest first.
+fn endings(parts: &[String]) -> impl Iterator<Item = &[String]> {
+    (0..parts.len()).rev().map(|start| &parts[start..])
+}
+
 fn is_review_output(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_summary = name.starts_with("summary") && (name.ends_with(".xlsx") || name.ends_with(".csv"));
-    let is_ours = is_summary || [STATE_DIR, HIGHLIGHTED_DIR, "reviews.jsonl", "report.html"].contains(&&*name);
+    let is_summary =
+        || (1..100).any(|number| ["summary.xlsx", "summary.csv"].iter().any(|own| numbered(own, number) == name));
+    let is_ours =
+        name == STATE_DIR || OUTPUT_NAMES.contains(&&*name) || (name.starts_with("summary (") && is_summary());
     is_ours && path.with_file_name(STATE_DIR).is_dir()
 }
 

@@ -121,7 +121,7 @@ async fn steer(
 fn state_of(job: &JobRecord) -> String {
     match &job.error {
         Some(error) if job.state == JobState::Failed => format!("failed ({})", error.code),
-        _ if job.degraded => "degraded".to_owned(),
+        _ if job.degraded => "succeeded (degraded)".to_owned(),
         _ => job.state.as_str().to_owned(),
     }
 }

@@ -61,7 +61,14 @@ pub async fn run(settings: Settings, stop_asked: impl Future<Output = ()>) -> an
         let (name, max_upload_bytes) = (settings.name.clone(), settings.max_archive_bytes());
         anyhow::Ok(Api { name, coordinator, network: network.clone(), tls: tls.clone(), token, max_upload_bytes })
     });
-    let health = Arc::new(Health { coordinator, host, network, metrics, stopping: false.into() });
+    let health = Arc::new(Health {
+        coordinator,
+        host,
+        network,
+        metrics,
+        reserve_disk_mb: settings.reserve_disk_mb,
+        stopping: false.into(),
+    });
     let scheme = if settings.serves_https() { "https" } else { "http" };
     tracing::info!("{} is up at {scheme}://{}", settings.name, http_listener.local_addr()?);
     let serving = tokio::spawn(http::serve(

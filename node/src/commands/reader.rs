@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde_json::{Value, json};
+use skillmesh_actors::MAX_CONTEXT_BYTES;
 use skillmesh_document::names::{NameVerdict, judge_name};
 use skillmesh_sdk::Blob;
 
@@ -43,6 +44,11 @@ impl ReadArgs {
             let mut passwords = Vec::from_iter(lines.filter(|password| !password.is_empty()));
             passwords.dedup();
             context = json!({"passwords": passwords});
+            let most_kb = MAX_CONTEXT_BYTES >> 10;
+            ensure!(
+                context.to_string().len() <= MAX_CONTEXT_BYTES,
+                "--password-file holds over {most_kb} KB; keep only the passwords in it"
+            );
         }
         let options = self.ocr_engine.as_ref().map_or(json!({}), |engine| json!({"ocr_engine": engine}));
         Ok(Reader {

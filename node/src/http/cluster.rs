@@ -89,7 +89,7 @@ pub async fn drain(api: Shared, method: Method, Path(name): Path<String>) -> Res
     if !api.coordinator.set_draining(name, method == Method::POST).await? {
         return Err(Failure::permanent(
             ErrorCode::NotFound,
-            "No worker of that name is connected. See `skillmesh cluster status`.",
+            "There is no worker of that name. See `skillmesh cluster status`.",
         )
         .into());
     }

@@ -15,6 +15,7 @@ pub struct Health {
     pub coordinator: Option<Coordinator>,
     pub host: Option<Host>,
     pub network: Option<Arc<Network>>,
+    pub reserve_disk_mb: u64,
     pub metrics: PrometheusHandle,
     pub stopping: AtomicBool,
 }
@@ -37,22 +38,21 @@ pub fn routes(health: Arc<Health>) -> Router {
 impl Health {
     fn obstacle(&self) -> Option<&'static str> {
         let offer = self.host.as_ref().map(|host| host.offer().borrow().clone()).unwrap_or_default();
-        let obstacles = match &self.coordinator {
+        let only_works = self.coordinator.is_none();
+        let is_full = self
+            .coordinator
+            .as_ref()
+            .map_or(offer.free_disk_mb < self.reserve_disk_mb, |own| own.check_disk().is_err());
+        let is_linked = self.network.as_ref().is_some_and(|network| network.has_coordinator());
+        let obstacles = [
+            (self.stopping.load(Ordering::Relaxed), "stopping"),
+            (is_full, "the disk is full"),
+            (self.coordinator.as_ref().is_some_and(|own| own.trouble().is_some()), "storage is not usable"),
+            (offer.skills.values().any(|skill| skill.availability == Availability::Warming), "warming up"),
             // A coordinator takes requests even while its own pools are drained.
-            Some(coordinator) => [
-                (coordinator.trouble().is_some(), "storage is not usable"),
-                (coordinator.check_disk().is_err(), "the disk is full"),
-            ],
-            None => [
-                (offer.serving != Serving::Serving, "drained"),
-                (
-                    !self.network.as_ref().is_some_and(|network| network.has_coordinator()),
-                    "not linked to a coordinator",
-                ),
-            ],
-        };
-        let warming = offer.skills.values().any(|skill| skill.availability == Availability::Warming);
-        let shared = [(self.stopping.load(Ordering::Relaxed), "stopping"), (warming, "warming up")];
-        shared.into_iter().chain(obstacles).find_map(|(applies, obstacle)| applies.then_some(obstacle))
+            (only_works && offer.serving != Serving::Serving, "drained"),
+            (only_works && !is_linked, "not linked to a coordinator"),
+        ];
+        obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
     }
 }

@@ -73,5 +73,5 @@ result:
   fields: steps.extract.fields or []
   findings: steps.check.findings or []
   highlighted: steps.highlight.file or none
-  highlighted_extension: steps.read.extension or none
+  highlighted_extension: steps.read.format if steps.highlight.file else none
   members: steps.read.members or []

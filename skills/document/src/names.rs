@@ -14,8 +14,8 @@ const LITTER: &[&str] =
     &["thumbs.db", "ehthumbs.db", "desktop.ini", ".ds_store", ".localized", ".gitkeep", ".gitignore"];
 
 const UNLIKELY_EXTENSIONS: &[&str] = &[
-    "avi", "bat", "css", "csv", "db", "dll", "exe", "ico", "ini", "js", "json", "jsonl", "lnk", "log", "m4a", "mov",
-    "mp3", "mp4", "py", "sh", "sqlite", "toml", "tsv", "ttf", "url", "wav", "yaml", "yml",
+    "avi", "bat", "css", "csv", "db", "dll", "exe", "ico", "ics", "ini", "js", "json", "jsonl", "lnk", "log", "m4a",
+    "mov", "mp3", "mp4", "p7s", "py", "sh", "sqlite", "toml", "tsv", "ttf", "url", "vcf", "wav", "yaml", "yml",
 ];
 
 /// `name` is a relative path with `/` between its parts.
@@ -30,4 +30,11 @@ pub fn judge_name(name: &str) -> NameVerdict {
         Some((_, extension)) if UNLIKELY_EXTENSIONS.contains(&extension) => NameVerdict::Unlikely,
         _ => NameVerdict::Document,
     }
+}
+
+/// Chinese Windows writes names in GBK, in archives and in what is unpacked from them, and nothing says so.
+pub fn decode_name(bytes: &[u8]) -> String {
+    let parts = bytes.split(|byte| *byte == b'/');
+    let decoded = parts.map(|part| str::from_utf8(part).map_or_else(|_| encoding_rs::GBK.decode(part).0, Into::into));
+    decoded.collect::<Vec<_>>().join("/")
 }

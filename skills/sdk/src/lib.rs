@@ -13,6 +13,6 @@ pub mod yaml;
 pub use blob::Blob;
 pub use call::Call;
 pub use manifest::{Isolation, Limits, Manifest, check_id};
-pub use outcome::{ErrorCode, Failure, Outcome, SkillError, Status};
+pub use outcome::{ErrorCode, Failure, Outcome, PARTIAL, SkillError, Status};
 pub use schema::Schema;
 pub use skill::{Builtin, Skill};

@@ -102,6 +102,10 @@ pub enum Status {
     PermanentFailure,
 }
 
+/// The hint of a success that lacks a part which another run could supply, as with another password.
+/// Its job counts as degraded, and so is run again rather than reused.
+pub const PARTIAL: &str = "partial";
+
 /// `D` is JSON, parsed or still as text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome<D = Value> {

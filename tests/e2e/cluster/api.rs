@@ -110,7 +110,15 @@ fn jobs_and_blobs_go_only_by_a_delete_or_the_retention_setting() {
     assert_eq!(stored_blobs(&cluster), 5);
     cluster.run(&["job", "delete", "--batch", "first"]).exits(0).says("Deleted: 1 job");
     assert_eq!((cluster.jobs().len(), stored_blobs(&cluster)), (1, 3));
-    cluster.run(&["review", "in/02.pdf", "--out", "again"]).exits(0).says("1 from an earlier run");
+    cluster.run(&["review", "in/02.pdf", "--out", "again", "--batch", "second"]).exits(0).says("1 from an earlier run");
+
+    let holds_terms = |days: usize| {
+        let files = walkdir::WalkDir::new(cluster.sandbox.path("c/node-1/data")).into_iter().flatten();
+        files
+            .filter_map(|file| std::fs::read(file.path()).ok())
+            .any(|bytes| String::from_utf8_lossy(&bytes).contains(&format!("within {days} days")))
+    };
+    assert_eq!((holds_terms(11), holds_terms(12)), (false, true));
 
     cluster.kill(1);
     cluster.set(1, "retention_days = 0.00001");
@@ -131,6 +139,6 @@ fn a_damaged_blob_is_never_served_and_the_next_run_replaces_it() {
     cluster.start(1);
     assert_eq!(review.wait(), Some(1));
     assert_eq!(cluster.sandbox.reviews("out")[0]["error"]["code"], "FILE_NOT_FOUND");
-    cluster.run(&["review", "in", "--out", "out"]).exits(0).says("19 from an earlier run");
+    cluster.run(&["review", "in", "--out", "out", "--batch", "b"]).exits(0).says("19 from an earlier run");
     crate::harness::batch::assert_undisturbed(&cluster.sandbox, "out");
 }

@@ -91,6 +91,11 @@ fn jobs_wait_for_the_only_node_with_a_skill_and_status_says_why() {
     until("the review says why it waits", || review.log().contains("no node is serving it: node-2 is away"));
     cluster.run(&["cluster", "status"]).exits(0).says("Waiting for gap-check").says("node-2 is away");
     cluster.run(&["run", "echo", "--input", "{}"]).exits(0);
+    cluster.kill(1);
+    cluster.start(1);
+    until("it is remembered after a restart", || cluster.run(&["cluster", "status"]).stdout.contains("node-2 is away"));
+    cluster.run(&["cluster", "drain", "node-2"]).exits(0);
+    assert!(cluster.node_status(2).is_null());
     cluster.start(2);
     cluster.assert_complete(review);
 }
@@ -160,4 +165,20 @@ fn blobs_larger_than_every_cache_and_messages_larger_than_a_frame_get_through() 
     let cached =
         |node: u16| std::fs::read_dir(cluster.sandbox.path(&format!("c/node-{node}/data/cache"))).unwrap().count();
     until("the caches are back within their limit", || cached(1) + cached(2) == 0);
+}
+
+#[test]
+fn cancelling_one_batch_leaves_another_with_the_same_files_alone() {
+    let mut cluster = Cluster::with_workers(0);
+    let review = cluster.start_review();
+    let mut other = Process::start(
+        &mut cluster.command(&["review", "in", "--out", "o", "--batch", "other"]),
+        cluster.sandbox.path("log"),
+    );
+    until("both are accepted", || cluster.jobs().len() == 2 * batch::FILES);
+    cluster.run(&["job", "cancel", "--batch", "other"]).exits(0).says("20 jobs");
+    assert_eq!(other.wait(), Some(1));
+    cluster.sandbox.run(&["cluster", "add", "c", "node-2"]).exits(0);
+    cluster.start(2);
+    cluster.assert_complete(review);
 }

@@ -36,16 +36,5 @@ fn results(sandbox: &Sandbox, out: &str) -> BTreeMap<String, Vec<u8>> {
     let copies = std::fs::read_dir(sandbox.path(out).join("highlighted")).unwrap();
     let copies = copies.map(|entry| format!("highlighted/{}", entry.unwrap().file_name().display()));
     let names = copies.chain(["reviews.jsonl", "summary.csv", "report.html"].map(String::from));
-    names
-        .map(|name| (name.clone(), without_revision_id(std::fs::read(sandbox.path(out).join(name)).unwrap())))
-        .collect()
-}
-
-/// Each save of a PDF that has an identifier draws its second half at random, as the standard asks.
-fn without_revision_id(mut bytes: Vec<u8>) -> Vec<u8> {
-    if let Some(start) = bytes.windows(5).rposition(|window| window == b"/ID[<").filter(|_| bytes.starts_with(b"%PDF"))
-    {
-        bytes[start + "/ID[<><".len() + 32..][..32].fill(b'0');
-    }
-    bytes
+    names.map(|name| (name.clone(), std::fs::read(sandbox.path(out).join(name)).unwrap())).collect()
 }

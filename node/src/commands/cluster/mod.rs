@@ -43,7 +43,7 @@ pub enum Command {
         #[command(flatten)]
         validity: setup::Validity,
     },
-    /// Cut a node off, now and for good
+    /// Cut a node off at once, until it is given a new certificate
     Revoke {
         dir: PathBuf,
         name: String,
@@ -60,7 +60,7 @@ pub enum Command {
         #[command(flatten)]
         server: ServerArgs,
     },
-    /// Let a node finish its work and take no more, until it restarts
+    /// Let a node finish its work and take no more until it restarts; or stop waiting for one that is away
     Drain {
         node: String,
         /// Let it take work again
@@ -85,11 +85,11 @@ pub async fn run(command: Command, mut settings: Settings) -> anyhow::Result<Exi
             settings.token_file = Some(dir.join(TOKEN_FILE));
             settings.ca_file = Some(setup.authority_file());
             let count = output::count(serials.len() as u64, "certificate");
-            let () = Client::new(&server, &settings)?
-                .send(Method::POST, &["cluster", "revocations"], &Revocation { serials })
-                .await?;
+            let client = Client::new(&server, &settings)?;
+            let () = client.send(Method::POST, &["cluster", "revocations"], &Revocation { serials }).await?;
             if !old {
                 setup.mark_revoked(&name)?;
+                forget(&client, &name).await?;
             }
             output::line(format_args!("Revoked {count} of {name}."))?;
         }
@@ -100,6 +100,19 @@ pub async fn run(command: Command, mut settings: Settings) -> anyhow::Result<Exi
         Command::Drain { node, undo, server } => drain(&Client::new(&server, &settings)?, &node, undo).await?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Once its link has ended, so that no job waits for it.
+async fn forget(client: &Client, name: &str) -> anyhow::Result<()> {
+    for _ in 0..50 {
+        let status: ClusterStatus = client.get(&["cluster"], &()).await?;
+        match status.nodes.iter().find(|node| node.name == name) {
+            Some(node) if node.connected => tokio::time::sleep(Duration::from_millis(100)).await,
+            Some(_) => return client.send(Method::POST, &["cluster", "nodes", name, "drain"], &()).await,
+            None => break,
+        }
+    }
+    Ok(())
 }
 
 async fn drain(client: &Client, name: &str, undo: bool) -> anyhow::Result<()> {

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use reqwest::Method;
 use skillmesh_actors::blobs::Pin;
+use skillmesh_actors::journal::Selection;
 use skillmesh_actors::{Ended, NewJob, Submitted};
 use skillmesh_sdk::{Blob, Failure};
 use tempfile::TempPath;
 
 use super::outputs::receive_into;
 use crate::client::Client;
-use crate::http::ClusterStatus;
+use crate::http::{Affected, ClusterStatus};
 use crate::local::{Local, TEAM};
 
 const WAIT_SECONDS: u64 = 2;
@@ -62,6 +63,14 @@ impl Backend {
             Self::Remote(client) => {
                 client.download(job, blob, async |bytes| receive_into(dir, blob, bytes).await).await
             }
+        }
+    }
+
+    /// So that the next run does not reuse it. If this fails, that run tries again.
+    pub async fn delete(&self, job: &str) {
+        match self {
+            Self::Local(local) => drop(local.coordinator.delete(TEAM, &Selection::Job(job.to_owned())).await),
+            Self::Remote(client) => drop(client.send::<Affected>(Method::DELETE, &["jobs", job], &()).await),
         }
     }
 

@@ -14,7 +14,7 @@ use super::backend::Backend;
 use super::line::{Line, Review};
 use super::outputs::Outputs;
 use super::progress::Progress;
-use crate::commands::inputs::{HIGHLIGHTED_DIR, Input, Names, Source, unreadable};
+use crate::commands::inputs::{HIGHLIGHTED_DIR, Input, Names, Source, has_extension, unreadable};
 use crate::commands::reader::Reader;
 use crate::report::Spool;
 
@@ -258,14 +258,26 @@ impl Batch<'_> {
     ) -> anyhow::Result<Line<'r>> {
         let mut line = Line::with_review(input, file, review);
         let Some(copy) = &review.highlighted else { return Ok(line) };
-        let name = match &review.highlighted_extension {
+        // A converted or misnamed file's copy gains the extension that makes it open.
+        let opens = |extension: &str| {
+            has_extension(&input.name, extension) || (extension == "docx" && has_extension(&input.name, "docm"))
+        };
+        let name = match review.highlighted_extension.as_deref().filter(|extension| !opens(extension)) {
             Some(extension) => state.borrow_mut().names.unique(format!("{}.{extension}", input.name)),
             None => input.name.clone(),
         };
         let fetch = self.backend.fetch(review.job, copy, self.outputs.temporary_dir());
         match self.outputs.place(&format!("{HIGHLIGHTED_DIR}/{name}"), copy, fetch).await {
             Ok(path) => line.set_highlighted(&path),
-            Err(error) => line.degrade("save", files_own(error)?),
+            Err(error) => {
+                let mut error = files_own(error)?;
+                if error.code == ErrorCode::FileNotFound {
+                    self.backend.delete(review.job).await;
+                    error.message =
+                        "The stored copy was lost or damaged. Run the command again to make it anew.".to_owned();
+                }
+                line.degrade("save", error);
+            }
         }
         Ok(line)
     }

@@ -14,11 +14,11 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use serde_json::json;
 use skillmesh_actors::disk;
-use skillmesh_sdk::Blob;
+use skillmesh_sdk::{Blob, ErrorCode};
 
 pub use outputs::receive_into;
 
-use super::inputs::{HIGHLIGHTED_DIR, Names, STATE_DIR};
+use super::inputs::{Input, Names, OUTPUT_NAMES, STATE_DIR};
 use super::reader::ReadArgs;
 use crate::client::{Client, ServerArgs};
 use crate::local::Local;
@@ -46,7 +46,7 @@ pub struct Args {
     /// Only count the files, pages and scans, and estimate the time
     #[arg(long, conflicts_with = "server")]
     dry_run: bool,
-    /// The name of the batch on the cluster [default: made from --out]
+    /// The name of the batch on the cluster [default: one that is made for --out]
     #[arg(long, value_name = "NAME", requires = "server")]
     batch: Option<String>,
     #[command(flatten)]
@@ -64,10 +64,17 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
     }
     let client = if args.server.server.is_empty() { None } else { Some(Client::new(&args.server, &reader.settings)?) };
     let (out, _held) = hold_out_dir(&args.out, &args.paths)?;
-    let state_dir = out.join(STATE_DIR);
+    let mut names = Names::default();
+    let inputs = names.discover(&args.paths, &reader.settings);
+    let is_absent = |input: &Input| input.source.as_ref().is_err_and(|error| error.code == ErrorCode::FileNotFound);
+    ensure!(
+        !inputs.iter().all(is_absent) || !out.join("reviews.jsonl").exists(),
+        "there are no files at {}, so the earlier results are left as they are; check the path",
+        args.paths[0].display()
+    );
     let backend = match client {
         Some(client) => Backend::Remote(client.patient(&reader.settings)),
-        None => Backend::Local(Local::start_durable(&reader.settings, &state_dir).await?),
+        None => Backend::Local(Local::start_durable(&reader.settings, &out.join(STATE_DIR).join("jobs")).await?),
     };
     let outputs = Outputs::open(&out)?;
     let playbook_file = outputs.temporary_dir().join("playbook.yaml");
@@ -75,9 +82,7 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
     let playbook = Blob::of(playbook.as_bytes());
     (reader.options["playbook"], reader.options["notes"]) = (json!(playbook), json!(!args.no_notes));
 
-    let mut names = Names::default();
-    let inputs = names.discover(&args.paths, &reader.settings);
-    let name = args.batch.unwrap_or_else(|| batch_name(&out));
+    let name = args.batch.map_or_else(|| batch_name(&out), Ok)?;
     let batch =
         Batch { name, backend: &backend, reader: &reader, outputs: &outputs, playbook: (playbook, playbook_file) };
     let (spool, reused) = batch.run(inputs, names, Spool::new(outputs.temporary_dir())?).await?;
@@ -87,6 +92,7 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
         backend.stop()
     );
     let written = written.with_context(|| format!("cannot write the reports in {}", out.display()))?;
+    outputs.remove_stale_copies()?;
     progress::print_summary(&spool, reused, began.elapsed());
     for kept in outputs.kept() {
         output::note(output::plain(&kept));
@@ -100,16 +106,14 @@ fn hold_out_dir(out: &Path, inputs: &[PathBuf]) -> anyhow::Result<(PathBuf, std:
     let unusable = || format!("cannot use {} for the output; give another --out", out.display());
     disk::create_private_dir(out).with_context(unusable)?;
     let out = out.canonicalize()?;
-    let (highlighted, state_dir) = (out.join(HIGHLIGHTED_DIR), out.join(STATE_DIR));
+    let state_dir = out.join(STATE_DIR);
     for input in inputs.iter().filter_map(|input| input.canonicalize().ok()) {
-        let among_outputs = input.starts_with(&highlighted) || input.starts_with(&state_dir);
-        // Once this is an output folder, whatever has the name of an output is no longer read.
-        let would_hide = out.starts_with(&input) && highlighted.exists() && !state_dir.exists();
-        ensure!(
-            !among_outputs && !would_hide,
-            "{} would be both input and output; give another --out",
-            highlighted.display()
-        );
+        for output in OUTPUT_NAMES.iter().chain([&STATE_DIR]).map(|name| out.join(name)) {
+            // Once this is an output folder, whatever has the name of an output is taken for one.
+            let would_hide = out.starts_with(&input) && output.exists() && !state_dir.exists();
+            let clashes = input.starts_with(&output) || would_hide;
+            ensure!(!clashes, "{} would be both input and output; give another --out", output.display());
+        }
     }
     let held = disk::hold_dir(&state_dir).with_context(unusable)?;
     let held = held.with_context(|| {
@@ -118,9 +122,13 @@ fn hold_out_dir(out: &Path, inputs: &[PathBuf]) -> anyhow::Result<(PathBuf, std:
     Ok((out, held))
 }
 
-/// The same for every run into one folder.
-fn batch_name(out: &Path) -> String {
-    let folder: String =
-        output::plain(&out.file_name().unwrap_or_default().to_string_lossy()).chars().take(40).collect();
-    format!("{folder}-{}", &Blob::of(out.as_os_str().as_encoded_bytes()).id()[..6])
+/// The same for every run into one folder, and unlike anybody else's.
+fn batch_name(out: &Path) -> std::io::Result<String> {
+    let file = out.join(STATE_DIR).join("batch");
+    if !file.exists() {
+        let folder = output::plain(&out.file_name().unwrap_or_default().to_string_lossy());
+        let name = format!("{folder:.40}-{}", &skillmesh_actors::random_id()[..8]);
+        disk::write_private(&file, name.as_bytes())?;
+    }
+    std::fs::read_to_string(file)
 }

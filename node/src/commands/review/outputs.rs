@@ -1,6 +1,6 @@
 //! Writes into the output folder, and never over a spreadsheet or a copy that somebody has edited since.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,8 +10,9 @@ use skillmesh_actors::{blobs, disk};
 use skillmesh_sdk::{Blob, ErrorCode, Failure};
 use tempfile::{NamedTempFile, TempDir, TempPath};
 use tokio::io::AsyncRead;
+use walkdir::WalkDir;
 
-use crate::commands::inputs::{STATE_DIR, numbered};
+use crate::commands::inputs::{HIGHLIGHTED_DIR, STATE_DIR, numbered};
 use crate::report::{self, Spool};
 
 const REPORT: &str = "report.html";
@@ -22,7 +23,8 @@ pub struct Outputs {
     /// The hash of each name and content that a review has put here. A file that matches none is somebody's work.
     written: HashSet<Blob>,
     log: File,
-    kept: Mutex<Vec<String>>,
+    /// The names that this run has filled or has found edited, with a remark on the latter.
+    used: Mutex<BTreeMap<String, Option<String>>>,
 }
 
 enum Destination {
@@ -41,7 +43,7 @@ impl Outputs {
             temporary: TempDir::new_in(temporary)?,
             written,
             log: appender,
-            kept: Mutex::default(),
+            used: Mutex::default(),
         })
     }
 
@@ -52,7 +54,30 @@ impl Outputs {
 
     /// A remark for each edited file that was left alone.
     pub fn kept(&self) -> Vec<String> {
-        self.kept.lock().map(|kept| kept.clone()).unwrap_or_default()
+        self.used.lock().map(|used| used.values().flatten().cloned().collect()).unwrap_or_default()
+    }
+
+    /// Removes our own unedited copies of files that are no longer in the review. They may carry notes that
+    /// this run was told to leave out.
+    pub fn remove_stale_copies(&self) -> io::Result<()> {
+        let Ok(mut used) = self.used.lock() else { return Ok(()) };
+        for entry in
+            WalkDir::new(self.dir.join(HIGHLIGHTED_DIR)).min_depth(1).contents_first(true).into_iter().flatten()
+        {
+            let name = entry.path().strip_prefix(&self.dir).unwrap_or(entry.path()).to_string_lossy().into_owned();
+            if entry.file_type().is_dir() {
+                // It goes only if it is empty.
+                let _ = fs::remove_dir(entry.path());
+            } else if entry.file_type().is_file() && !used.contains_key(&name) {
+                let content = File::open(entry.path()).and_then(blobs::hash);
+                if content.is_ok_and(|(content, _)| self.written.contains(&stamp(&name, &content))) {
+                    fs::remove_file(entry.path())?;
+                } else {
+                    used.insert(name.clone(), Some(format!("{name} is not from this review, and is left as it is.")));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Puts `content` at `name`, fetching it only if it is not there yet. Returns the name that it has.
@@ -116,15 +141,17 @@ impl Outputs {
                     break Destination::Free(name);
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => break Destination::Free(name),
-                Err(error) => return Err(error),
-                Ok(_) => number += 1,
+                Err(error) if !self.dir.join(&name).exists() => return Err(error),
+                _ => number += 1,
             }
         };
-        if let (true, Ok(mut kept)) = (number > 1, self.kept.lock()) {
-            kept.push(format!(
-                "{wanted} has been edited, so it is left as it is. The new one is {}.",
-                numbered(wanted, number)
-            ));
+        if let Ok(mut used) = self.used.lock() {
+            let name = numbered(wanted, number);
+            for edited in (1..number).map(|earlier| numbered(wanted, earlier)) {
+                let remark = format!("{edited} has been edited, so it is left as it is. The new one is {name}.");
+                used.insert(edited, Some(remark));
+            }
+            used.insert(name, None);
         }
         Ok(destination)
     }

@@ -8,6 +8,9 @@ use crate::members::{Container, Member, check_count};
 /// A picture that is shown in the body and is smaller than this is a logo in somebody's signature.
 const LARGEST_LOGO: usize = 30_000;
 
+/// In bytes. A longer text beside attachments may hold terms of its own.
+const LONGEST_COVER_NOTE: usize = 200;
+
 pub struct MailUnpack;
 
 #[derive(Serialize)]
@@ -38,8 +41,9 @@ impl Skill for MailUnpack {
         }
         input.share_allowance(&mut members, call)?;
         let text =
-            || (0..mail.text_body_count()).filter_map(|index| mail.body_text(index)).collect::<Vec<_>>().join("\n\n");
-        let body = members.is_empty().then(|| call.write(text().as_bytes())).transpose()?;
+            (0..mail.text_body_count()).filter_map(|index| mail.body_text(index)).collect::<Vec<_>>().join("\n\n");
+        let is_document = members.is_empty() || text.trim().len() > LONGEST_COVER_NOTE;
+        let body = is_document.then(|| call.write(text.as_bytes())).transpose()?;
         Ok(Output { members, body })
     }
 }

@@ -34,3 +34,12 @@ fn a_mail_without_attachments_is_its_own_text() {
     let output = bench.run_on::<MailUnpack>(mail.as_bytes()).unwrap();
     assert_eq!(bench.get(&output["body"]).trim_ascii(), b"We agree & will pay.");
 }
+
+#[test]
+fn more_than_a_cover_note_is_read_beside_the_attachments() {
+    let terms = "The Buyer shall pay within 30 days. ".repeat(8);
+    let parts = format!("--b\r\n\r\n{terms}\r\n--b\r\nContent-Type: application/pdf\r\n\r\n%PDF-\r\n--b--\r\n");
+    let (bench, mail) = (Bench::new(), format!("{HEAD}Content-Type: multipart/mixed; boundary=b\r\n\r\n{parts}"));
+    let output = bench.run_on::<MailUnpack>(mail.as_bytes()).unwrap();
+    assert_eq!((bench.get(&output["body"]), output["members"].as_array().unwrap().len()), (terms.into_bytes(), 1));
+}

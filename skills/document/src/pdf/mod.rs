@@ -25,7 +25,7 @@ use std::path::Path;
 use mupdf::pdf::PdfDocument;
 use skillmesh_sdk::{ErrorCode, Failure};
 
-pub use native::empty_store;
+pub use native::{empty_store, seed_random};
 
 use crate::model::Document;
 use objects::Lenient;

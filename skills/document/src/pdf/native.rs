@@ -13,6 +13,7 @@ use mupdf::pdf::PdfObject;
 use mupdf_sys as sys;
 
 unsafe extern "C" {
+    fn fz_srand48(context: *mut sys::fz_context, seed: i32);
     fn skillmesh_load_font(
         context: *mut sys::fz_context,
         document: *mut sys::pdf_document,
@@ -58,6 +59,12 @@ pub fn is_hidden(group: &PdfObject) -> bool {
 pub fn empty_store() {
     // SAFETY: the store takes its own lock, and only gives up its own references.
     unsafe { sys::fz_empty_store(context()) }
+}
+
+/// Makes what MuPDF draws at random, such as a saved file's identifier, depend on `seed` alone.
+pub fn seed_random(seed: i32) {
+    // SAFETY: it only sets fields of this thread's own context.
+    unsafe { fz_srand48(context(), seed) }
 }
 
 /// # Safety

@@ -34,6 +34,8 @@ impl Skill for PdfHighlight {
             })?;
             annotations::add(&mut pdf, index - 1, &annotations).map_err(|_| pdf::damaged())?;
         }
+        // The same review then gives the same bytes on every node.
+        pdf::seed_random(request.file.id().bytes().fold(0, |seed: i32, byte| seed.wrapping_mul(31) ^ i32::from(byte)));
         Ok(OneFile { file: save(&pdf, call)? })
     }
 }

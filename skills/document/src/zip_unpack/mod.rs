@@ -3,12 +3,13 @@ use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use serde::Serialize;
-use skillmesh_sdk::{Blob, Call, ErrorCode, Failure, Skill};
+use skillmesh_sdk::{Blob, Call, ErrorCode, Failure, PARTIAL, Skill};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use crate::failures::{damaged, missing_blob, needs_password};
 use crate::members::{Container, Member, check_count};
+use crate::names::decode_name;
 use crate::passwords;
 
 type Archive = ZipArchive<BufReader<File>>;
@@ -52,6 +53,12 @@ impl Skill for ZipUnpack {
         });
         let mut members: Vec<Member> = members.collect::<Result<_, _>>()?;
         input.share_allowance(&mut members, call)?;
+        // Only the last file of each name can be reached.
+        if archive.has_duplicate_names() {
+            let message = "The ZIP holds several files of one name, and only the last is listed. Unpack it with renaming, and review the folder.";
+            let hidden = Failure::permanent(ErrorCode::DocumentCorrupt, message);
+            members.push(Member::new("(files of the same name)".to_owned(), Err(hidden))?);
+        }
         Ok(Output { members })
     }
 }
@@ -60,10 +67,7 @@ fn list(archive: &Archive) -> Result<Vec<Entry>, Failure> {
     let mut entries = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(|_| damaged("ZIP archive"))?;
-        // Chinese Windows writes names in GBK, and nothing in the archive says so.
-        let name =
-            str::from_utf8(entry.name_raw()).map_or_else(|_| encoding_rs::GBK.decode(entry.name_raw()).0, Into::into);
-        let name = name.replace('\\', "/");
+        let name = decode_name(entry.name_raw()).replace('\\', "/");
         if !name.ends_with('/') {
             entries.push(Entry {
                 index,
@@ -86,7 +90,7 @@ fn unpack(archive: &mut Archive, entry: &Entry, call: &mut Call) -> Result<Blob,
     }
     let (blob, path) = call.create();
     let unpacked = if entry.is_encrypted {
-        decrypt(archive, entry, &passwords(call), &path)
+        decrypt(archive, entry, &passwords(call), &path).inspect_err(|_| call.hint(PARTIAL))
     } else {
         copy(archive.by_index(entry.index), entry.size, &path)
     };

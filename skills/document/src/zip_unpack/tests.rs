@@ -63,3 +63,10 @@ fn too_many_files_or_bytes_are_refused_before_any_is_unpacked() {
         assert_eq!(Bench::new().run_on::<ZipUnpack>(&file).unwrap_err().code, ErrorCode::ResourceLimit);
     }
 }
+
+#[test]
+fn a_file_that_hides_behind_another_of_its_name_is_reported() {
+    let file = replace_bytes(&zip(&[("a.txt", b"one"), ("b.txt", b"two")]), b"b.txt", b"a.txt");
+    let expected = json!([["a.txt", "two"], ["(files of the same name)", "DOCUMENT_CORRUPT"]]);
+    assert_eq!(unpack(&Bench::new(), &file, 100), expected);
+}
