@@ -138,6 +138,8 @@ impl Keeper {
                 },
             };
             match note {
+                // From a job that was cancelled or taken over while the write was on its way.
+                Note::Write(claim, _) if !self.held.contains_key(&claim) => {}
                 Note::Write(claim, write) => {
                     ended += usize::from(matches!(write, Write::End(_)));
                     // The record of an attempt that went well is only history, and rides with the next round.
