@@ -46,7 +46,11 @@ services:
     build:
       context: .
       dockerfile: cluster-config/Dockerfile
-      args: [BUILD_IMAGE, RUNTIME_IMAGE, MODELS_FROM, OFFICE_PACKAGES]
+      args:
+        BUILD_IMAGE: ${BUILD_IMAGE:-rust:1.95-bookworm}
+        RUNTIME_IMAGE: ${RUNTIME_IMAGE:-debian:bookworm-slim}
+        MODELS_FROM: ${MODELS_FROM:-hub}
+        OFFICE_PACKAGES: ${OFFICE_PACKAGES-libreoffice-writer-nogui}
     entrypoint: [compose-init.sh]
     network_mode: none
     environment:

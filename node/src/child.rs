@@ -19,11 +19,16 @@ pub struct Args {
 
 pub fn program(settings: &Settings, nice: bool) -> Program {
     let inherited = ["PATH", "LANG"].into_iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
+    let own = [
+        ("SKILLMESH_MODELS_DIR".into(), settings.models_dir.clone().into()),
+        // In milliseconds. Freed memory counts as resident until it is given back, by default only after a second.
+        ("MIMALLOC_PURGE_DELAY".into(), "25".into()),
+    ];
     Program {
         // Still this very program after an upgrade has replaced its file.
         path: "/proc/self/exe".into(),
         args: ["child"].into_iter().chain(nice.then_some("--nice")).map(Into::into).collect(),
-        env: inherited.chain([("SKILLMESH_MODELS_DIR".into(), settings.models_dir.clone().into())]).collect(),
+        env: inherited.chain(own).collect(),
     }
 }
 

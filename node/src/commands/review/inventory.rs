@@ -13,7 +13,7 @@ use crate::output;
 /// A whole review against reading alone, and the processor time of a scanned page, from docs/performance.md
 /// and docs/ocr.md. Real scans are often poorer than the measured ones, so the latter is generous.
 const REVIEW_PER_READING: f64 = 2.0;
-const OCR_SECONDS_PER_PAGE: f64 = 0.6;
+const OCR_SECONDS_PER_PAGE: f64 = 0.5;
 
 pub async fn run(paths: &[PathBuf], mut reader: Reader) -> anyhow::Result<ExitCode> {
     let began = Instant::now();
