@@ -15,6 +15,7 @@ words:
   forum_words: court courts state states federal district superior supreme county city circuit competent appropriate
     jurisdiction venue exclusive the of and or in for any such a an located sitting situated within at be shall will said these
     party parties agreement section article clause english chinese request arbitration notice rules accordance chancery
+    u s action actions
   paying_roles: buyer lessee borrower client licensee transferee distributor employer sponsor
 
 patterns:
@@ -46,7 +47,7 @@ patterns:
     (?:\b|_)(?:<<day>>|(?:twenty|thirty)?[ -]?(?:first|second|third|[a-z]{3,9}th))[_ ]*(?:day )?(?:of )?[ _-]*<<month>>[ _]*[,.-]? ?(?:day )?(?:of )?\d{4}\b|
     \b\d\d?/\d\d?/(?:\d{4}|\d\d)\b|\b\d{4}[/-]\d\d?[/-]\d\d?\b|\b\d\d?[.-]\d\d?[.-]\d{4}\b|\b\d\d-\d\d-\d\d\b
   date.year: '19[789]\d|20[0-4]\d|/\d\d?/\d\d'
-  date.about: 'force|signed|effective|commenc|expir|terminat|\bterm\b|dated|entered into|made as of|in force|begin|start'
+  date.about: 'force|signed|effective|(?:takes?|into) effect|commenc|expir|terminat|\bterm\b|dated|entered into|made as of|in force|begin|start'
   date.gap: '(?:_+|\[[^\]a-z\d]{0,8}\]|this) ?(?:day of|,? ?(?:19|20)\d\d)|<<month>> ?(?:_+|\[[ _*]*\])? ?, ?(?:19|20)\d\d|(?:as of|dated) ?(?:_{2,}|\[[ _*]*\]|,)'
   date.blank: '(?:this |the )?(?:[_\d]+(?:st|nd|rd|th)? ?|\[[^\]]{0,8}\] ?)?day of[^;()]{0,24}?(?:19|20)[\d_]*|(?:<<month>>|_+|\[[ _*.]*\])[ _\[\]*]*,? ?(?:19|20)[\d_]*|, (?:19|20)\d\d|<<blank>>'
   date.article: '\b(?:this|the) $'
@@ -95,6 +96,8 @@ patterns:
   payment_due_days: 'days?\b|\bnet[ -]\d'
   payment_due_days.about: '\bpa(?:y|id)|\bdue\b|remit|\bnet[ -]\d|reimburse|settle'
   payment_due_days.gap: '<<blank>>\)? ?(?:calendar |business )?days'
+  payment_due_days.with_report: '(?:paid|payable|\bpay|remit)[^;]*(?:(?:(?:concurrently|simultaneously|together|along) with|at the (?:same )?time)[^.;]{0,40}(?:report|statement))|(?:concurrently|simultaneously|together|along) with[^.;]{0,40}(?:report|statement)[^;]*(?:\bpay|remit)|(?:report|statement)s? (?:shall|will|must) be accompanied by[^.;]{0,20}(?:payment|check|remittance)|payments?[^.;]{0,40}(?:shall|will|must) accompany'
+  payment_due_days.report: 'report|statement'
   trigger.after: '\b(?:after|of|from|following) [^,;.()]{3,90}'
   late_interest: 'interest (?:at|on|of|rate|charge|shall|will|there|from|equal|calc|accru|may|in the amount|per|to be)|bear interest|accrue interest|(?:pay|charge|with|to|plus) interest|late (?:payment|charge|fee)|(?:service|finance) charge|overdue|past due|delinquen|unpaid|pays? late|paid late|penalty'
   late_interest.base: '(?:prime(?: (?:lending|interest|commercial))?(?: rate)?|libor|sofr|euribor|base (?:lending )?rate|federal funds rate|discount rate|reference rate)'
@@ -102,7 +105,7 @@ patterns:
   late_interest.legal: '(?:maximum|highest) (?:lawful |legal |interest )?rate[^.;,]{0,40}law|statutory (?:interest )?rate|legal rate'
   late_interest.excluded: '\bno (?:interest|late (?:fees?|charges?))[^.;]{0,60}(?:late|overdue|past due|delay)|(?:late|overdue)[^.;]{0,40}not (?:bear|accrue|carry) interest|late (?:payment )?(?:interest|fee|charge)s?[:\t] ?(?:none|nil|n/a|not applicable)'
   late_interest.gap: '<<blank>>'
-  late_interest.margin: '<<rate>>|(?:\d+|<<spelt>>(?: \(\d+\))?|<<blank>>) (?:basis |percentage )?points?|<<blank>>'
+  late_interest.margin: '<<rate>>|(?:\d+|<<spelt>>(?: \(\d+\))?|<<blank>>) (?:basis |percentage )?points?|<<blank>>(?: percent)?(?: ?\(<<blank>>%?\))?(?:%| percent| (?:basis |percentage )?points?)?'
   instalment: '% of the (?:total|contract|purchase|price|fee)|%\) of the (?:total|contract|purchase|price|fee)|%\)? (?:up)?on |%\)? (?:within|is payable|by t/t)|(?:first|second|third|fourth|final) instal'
   instalment.named: '(?:first|second|third|fourth|final) instal'
   instalment.cumulative: 'cumulative|up to|each month|monthly|each order'
@@ -119,29 +122,30 @@ patterns:
   liability_cap.about: 'liab(?:le|ility)'
   liability_cap.limit: '(?:exceed|limited to|in excess of|capped at),? (?:[^.;]|\.\d){4,150}\b'
   liability_cap.formula: 'greater|lesser|higher|lower|times'
+  liability_cap.lead: '^(?:exceed|limited to|in excess of|capped at),? '
 
-  dispute: 'arbitra|court|venue|jurisdiction|be brought|be filed'
+  dispute: 'arbitra|court|venue|jurisdiction|be brought|be filed|proceedings in'
   dispute.either: 'either .*(?:arbitration.* or .*court|court.* or .*arbitration)|arbitration or (?:by |to |in )?(?:litigation|(?:a|the) court)|or (?:by |to )?arbitration'
-  dispute.about: 'arbitra|\bcourts?\b|\bvenue|(?:exclusive|of) jurisdiction|jurisdiction of|(?:suit|action|litigation)s?\b[^.;]*be (?:filed|brought)'
+  dispute.about: 'arbitra|\bcourts?\b|\bvenue|(?:exclusive|of) jurisdiction|jurisdiction of|(?:suit|action|litigation)s?\b[^.;]*be (?:filed|brought)|disputes?[^.;]*proceedings in'
   arbitration: 'arbitra'
-  litigation: '\b(?:filed|brought) (?:[a-z]+ )?in\b|\bcourts?\b|\bvenue\b|\bjurisdiction\b'
+  litigation: '\b(?:filed|brought|proceedings) (?:[a-z]+ )?in\b|\bcourts?\b|\bvenue\b|\bjurisdiction\b'
   place: '(?:[Tt]he |THE )?[A-Z][A-Za-z.''-]+(?:(?:,| of| OF| and| for| in)?(?: the)? [A-Z][A-Za-z.''-]+){0,7}'
   court: '\b(?:(?:<<court.kind>>|<<jurisdiction>>) )*courts?\b<<court.rest>>'
   court.kind: 'state|federal|or|and|and/or|district|superior|supreme|high|circuit|competent|appropriate|ordinary|commercial|local|people''s|county|u\.s\.'
   court.rest: '(?:[^.;:()]|\.[^ ]|\b(?:[a-z]|st|ft)\. ){0,140}'
-  court.venue: '\b(?:venue|jurisdiction|forum|brought|filed|litigated)\b[^.;]{0,110}?\b(?:(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|in) <<court.rest>>'
+  court.venue: '\b(?:venue|jurisdiction|forum|brought|filed|litigated)\b[^.;]{0,110}?\b(?:(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|in) <<court.rest>>|\b(?:jurisdiction of|proceedings in) (?:the )?(?:state|county|city|province) of <<court.rest>>'
   court.place_before: '\b(?:[A-Z][a-z]{3,}(?: [A-Z][a-z]+){0,2},? |(?:San|Los|New|Tel) [A-Z][a-z]+(?: [A-Z][a-z]+)?,? )$'
   tribunal: |-
     (?i:american arbitration association|international chamber of commerce|judicial arbitration (?:and|&) mediation services?|
     london court of international arbitration|international cent(?:re|er) for dispute resolution|national arbitration forum)|
     \b(?:JAMS|J\.A\.M\.S\.?|AAA|ICC|CIETAC|HKIAC|SIAC|LCIA|ICDR|CPR|UNCITRAL|WIPO|FINRA|NASD)\b|
     (?:[A-Z][a-z]+ (?:and )?){1,7}Arbitration (?:Association|Commission|Cent(?:re|er)|Institute|Court|Committee|Board)|
-    (?:Arbitration (?:Institute|Court)|Court of Arbitration|Chamber of Commerce) of <<place>>
+    (?:Arbitration (?:Institute|Court|Foundation)|Court of Arbitration|Chamber of Commerce) of <<place>>
   tribunal.seat: '(?:(?i:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|Association|JAMS|AAA|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) (?:the |such |any )?(?:arbitration|proceedings?)(?: \w+)? (?:shall be|will be|is)(?: in)?) <<place>>'
-  forum.lead: '^(?:(?:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|association|jams|aaa|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) [^.]*? (?:be|is)(?: in)?|(?:venue|jurisdiction|forum|brought|filed|litigated)\b.*?\b(?:(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|in)|or|and|the) (?:the )?'
-  forum.unnamed: '^(?:accordance|section|article|this|which|such|connection|english)\b|injunct|agency'
-  forum.end: ',?(?: and| or)? (?:(?:each|either|both|neither|all|the) (?:of the )?part(?:y|ies)\b|each\b|for (?:the purposes?|purposes?|any|all|such|the (?:resolution|adjud|enforce|determ)|resolution)|over (?:any|all|such)|in (?:connection|any|respect|relation|accordance|all|the event|which)|with (?:respect|regard)|as (?:the|to)|to (?:resolve|settle|hear|the exclusion)|shall|will|hereby|irrevocably|waives?|agrees?|consents?|submits?|pursuant|under|provided|except|solely|which|that|if|unless|at the time|regarding|arising|by|have|has|as well as)\b|(?:,? (?:and|or)|[,;])+ ?$|\.this'
-  forum.described: '\bwhere\b|domicile|defendant|jurisdiction over party'
+  forum.lead: '^(?:(?:held|conducted|place|seated|located|occur|arbitration|arbitrated|arbitrators?|decided|settled|resolved|association|jams|aaa|\))(?: only| exclusively)?,? (?:in|at)|(?:seat|place|venue|location|site) (?:of|for) [^.]*? (?:be|is)(?: in)?|(?:venue|jurisdiction|forum) for .*?\b(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|(?:venue|jurisdiction|forum|brought|filed|litigated)\b.*?\b(?:(?:be|lies?|is|rest)(?: [a-z]+ly)?(?: in)?|in)|jurisdiction of|proceedings in|or|and|the) (?:the )?'
+  forum.unnamed: '^(?:accordance|section|article|this|which|such|connection)\b|^english(?:$|[^ ]| [^c])|injunct|agency'
+  forum.end: ',?(?: and| or)? (?:(?:each|either|both|neither|all|the) (?:of the )?part(?:y|ies)\b|each\b|for (?:the purposes?|purposes?|any|all|such|the (?:resolution|adjud|enforce|determ)|resolution)|over (?:any|all|such)|in (?:connection|any|respect|relation|accordance|all|the event|which)|with (?:respect|regard)|as (?:the|to)|to (?:resolve|settle|hear|the exclusion)|shall|will|hereby|irrevocably|expressly|venue for|if there|waives?|agrees?|consents?|submits?|pursuant|under|provided|except|solely|which|that|if|unless|at the time|regarding|arising|by|have|has|as well as)\b|(?:,? (?:and|or)|[,;])+ ?$|\.this'
+  forum.described: '\bwhere\b|domicile|defendant|jurisdiction over party|^english courts?|principal (?:place|office)'
   governing_law: 'govern|construed|interpreted|laws? (?:of|shall|will|appl)|applicable law:'
   governing_law.about: '\blaws?\b'
   governing_law.other: '[Ll]aws? of (?:the )?(?:(?:State|Commonwealth|Province|Republic) of )?[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}'
@@ -158,9 +162,9 @@ patterns:
     israel|israeli|japan|japanese|korea|singapore|hong kong|taiwan|people's republic of china|p\.?r\.?c|china|chinese|india|malaysia|
     australia|new zealand|canada|mexico|brazil|south africa|bermuda|cayman islands|british virgin islands|united states)\b
   effective_date.on_signing: '(?:effective|commenc\w+|begin\w*|force|effect)\b[^.;]{0,40}?\b(?:as of|on|upon|from|with|after) (?:the )?(?:date (?:hereof|first|and year|of (?:this|the) agreement|set forth above|above|noted below|written)|(?:la(?:st|ter) (?:of the )?(?:two )?)?(?:dates? )?(?:[a-z]+ ){0,5}(?:sign(?:ature|ing|ed)|execut(?:ion|ed))|day and year)|effective date"?\)? (?:of this agreement )?(?:means|shall mean|is|shall be) the (?:la(?:st|ter) )?date[^.;]{0,50}(?:first|of this|hereof|sign|execut)|(?:date (?:first|hereof|noted|set forth|written|of (?:the )?last sign)|last (?:date )?sign)[^.;()]{0,40}\([^()]{0,8}"effective date'
-  effective_date.about: 'effective (?:as|on|upon|from|date"|beginning)|commence|begin|into (?:force|effect)|take effect'
-  term: '\bterm\b|renew|terminat|in (?:full )?(?:force|effect)|extend'
-  term.about: '\bterm\b|(?:agreement|contract)[^.;]*(?:continue|remain|in effect|in force|effective for)'
+  effective_date.about: 'effective (?:as|on|upon|from|date"|beginning)|commence|begin|into (?:force|effect)|take effect|takes effect [a-z]'
+  term: '\bterm\b|renew|terminat|in (?:full )?(?:force|effect)|extend|continues? for|runs? for|lasts? for|valid for'
+  term.about: '\bterm\b|(?:agreement|contract)[^.;]*(?:continue|remain|in effect|in force|(?:effective|valid|runs?|lasts?) for)'
   term.other_start: '(?:from|following|after|on|upon) (?:the )?(?:date of )?(?:the )?(?:launch|first commercial|closing|acceptance|delivery|opening|completion|commercial|installation|go-live)'
   renewal.about: 'renew|automatically (?:be )?extend|extended (?:automatically|for)|successive'
   renewal.automatic: 'automatic|shall (?:be )?renew|will (?:be )?renew|evergreen|continue[^.;]{0,40}successive'
@@ -207,7 +211,7 @@ tables:
     - [INR, 'inr']
   period.unit: [[year, 'year'], [month, 'month'], [week, 'week']]
   rate.per_after:
-    - [month, '^[^.;%]{0,40}?(?:(?:per|a|each|every|/) ?(?:calendar )?month)|^\)?,? monthly|^ per (?:thirty|30)']
+    - [month, '^(?: \([^()]{0,8}\))?[^.;%]{0,40}?(?:(?:per|a|each|every|/) ?(?:full or partial |full )?(?:calendar )?month)|^\)?,? monthly|^ per (?:thirty|30)']
     - [year, '^[^.;%]{0,40}?(?:per (?:annum|year)|p\.a\.|annual|a year)']
     - [day, '^[^.;%]{0,40}?(?:(?:per|a|each|every) (?:calendar )?day|daily|per diem)']
     - [week, '^[^.;%]{0,40}?(?:per|each|every) (?:full )?week']
@@ -216,7 +220,7 @@ tables:
   rate.per_before:
     - [year, '(?:annual|per annum|yearly)[^.;%]{0,50}$']
     - [month, '(?:monthly|each month|per month)[^.;%]{0,50}$']
-    - [day, '(?:daily|each day|per day|every day)[^.;%]{0,50}$']
+    - [day, '(?:daily|each day|per day|every day)[^.;%]{0,50}$|(?:each|every|per) day (?:of (?:the |such )?delay|late|overdue)[^.;%]*$']
     - [week, '(?:weekly|each (?:full )?week)[^.;%]{0,50}$']
   gap: [[redacted, '\*|redacted|omitted']]
   payment_method:
@@ -316,14 +320,19 @@ clues:
     - [sentence, -2.6, 'terminat|\bcure|breach|default|audit|underpa|overpa|deficien|refund|arbitra|indemn|discrepanc|bankrupt']
     - [sentence, -1.2, 'reimburs|expenses|\btax']
     - [before, -2.2, '(?:not (?:been )?(?:paid|made|received|pay)|fails? to|unpaid|notif|notice|dispute[sd]? (?:any|an|the))[^.;]{0,60}$']
-    - [after, -3, '^.{0,3}(?:prior|written|advance|notice|past|late|overdue|before|period|in advance|of (?:the )?due|after (?:the |its )?due)']
+    - [after, -3, '^.{0,3}(?:prior|written|advance|notice|past|late|overdue|before|period|in advance|(?:of|after|from|following) (?:the |its |their )?(?:applicable |respective )?(?:due|date (?:[a-z]+ ){1,4}due))']
     - [value, -1, '.']
     - [sentence, -1.6, '^(?:\S+ )?(?:if|in the event)\b']
     - [after, -2.2, '^[^.;]*(?:shall|will|,) (?:deliver|furnish|provide|submit|send)\b']
-    - [before, -2.2, '(?:shall|will) (?:deliver|furnish|submit|ship)\b[^;]*$|closing']
+    - [before, -2.2, '(?:shall|will) (?:deliver|furnish|submit|ship|replace|repair|notify)\b[^;]*$|closing']
     - [before, 1.2, '(?:pay|paid|payable|payments?)\b[^;]*\bwithin $']
     - [after, 5.4, '^[^;]*(?:paid|payment|payable) (?:[a-z]+ )?with (?:the|such|each|that) (?:[a-z]+ )?(?:report|statement)|^[^;]*(?:together with|accompanied by) (?:the |a )?payment']
     - [before, -2, 'fail(?:s|ure)? to pay[^.;]*$|delay[^.;]{0,12}$']
+    - [before, 2.6, '(?:\b(?:is|are|be|and|becomes?|falls?) (?:due|payable|paid)(?: in full)?|payments? [^.;]{0,40}made|\bpay[^;]*(?:balance|remainder)) $|(?:payable|\bdue|\bpaid)\b[^;]*(?:later|earlier) of[^;]* or $']
+    - [next, 4.8, '<<payment_due_days.with_report>>']
+    - [after, -3, '^ (?:of|after|from|following) [^.;,]{0,30}(?:termination|expiration)(?: or \w+)?(?:$|[.,;]| date| of (?:this|the) (?:agreement|contract|franchise))']
+    - [before, -2, '^(?:\S+ )?if [^,]*$|claimant|written claim|shortfall']
+    - [after, -1.5, '^ (?:prior to|before) ']
   late_interest:
     - [sentence, 3.5, '\blate\b|overdue|past.due|delinquen|unpaid|not (?:been )?(?:paid|made|received)|fails? to (?:pay|make)|when due|due date|arrears|outstanding|date (?:such payment (?:is|was) )?due|delay(?:ed)? (?:in |of )?pay']
     - [sentence, 1.2, 'interest|late (?:payment )?(?:charge|fee)|(?:service|finance) charge|penalty']
@@ -334,6 +343,7 @@ clues:
     - [after, -4, '^ or (?:more|greater)']
     - [value, -1.8, '.']
     - [after, 0.5, '^[^.;]{0,40}(?:per|a|each) (?:month|annum|year|day)']
+    - [value, -3, '^100(?:\.0+)? ?%|hundred percent']
   instalment:
     - [sentence, 2, '\bpa(?:y|id)|\bdue\b|remit|instal']
     - [lead, 1.5, 'as follows|instal|schedule']
@@ -366,8 +376,10 @@ clues:
     - [before, -5, '\bnot (?:be )?(?:subject|submitted|required)[^.;]{0,20}$']
     - [sentence, -1.5, 'prevailing|attorneys|pending|threatened|indemn']
     - [value, -1, '.']
+    - [before, -4, '\b(?:court|agency|body),? (?:or )?(?:an |any )?$|such as $']
+    - [after, -4, '^tor,? or (?:a |any )?court']
   litigation:
-    - [sentence, 3, '(?:submit|consent|attorn|agree|subject)[^;]*(?:jurisdiction|venue)|exclusive (?:personal )?(?:jurisdiction|venue|forum)|(?:jurisdiction|venue)[^.;]*(?:shall|will) (?:be|lie|rest)|courts?[^.;]*(?:shall|will|to) have [a-z -]{0,30}jurisdiction|(?:brought|litigated|filed|instituted|commenced|resolved|heard|adjudicated|tried|settled|submitted|determined|bring [^.;]{0,50}|legal action|lawsuit|suit) (?:[a-z]+ ){0,4}(?:in|before|by|to|with) [^.;]{0,70}courts?\b|(?:must|shall|may only) be (?:filed|brought) (?:[a-z]+ )?in|venue[^.;]{0,80}\b(?:lies|is) in|as the competent court|place of jurisdiction']
+    - [sentence, 3, '\b(?:submi|consent|attorn(?:s|ed)?\b|agree[sd]?\b|subject(?:s|ed)? (?:[a-z]+ )?to the|accept)[^;]*\b(?:jurisdiction|venue)|(?:resolved|settled) by [a-z ]{0,20}proceedings in|\b(?:venue|jurisdiction) for [^.;]{0,120}\b(?:is|be) |exclusive (?:personal )?(?:jurisdiction|venue|forum)|(?:jurisdiction|venue)[^.;]*(?:shall|will) (?:be|lie|rest)|courts?[^.;]*(?:shall|will|to) have [a-z -]{0,30}jurisdiction|(?:brought|litigated|filed|instituted|initiated|maintained|commenced|resolved|heard|adjudicated|tried|settled|submitted|determined|bring [^.;]{0,50}|legal action|lawsuit|suit) (?:[a-z]+ ){0,4}(?:in|before|by|to|with) [^.;]{0,70}courts?\b|(?:must|shall|may only) be (?:filed|brought) (?:[a-z]+ )?in|venue[^.;]{0,80}\b(?:lies|is) in|as the competent court|place of jurisdiction']
     - [sentence, 0.8, 'dispute|controvers|\baction|proceeding|\bsuit|litigation|claim']
     - [sentence, 0.6, 'exclusive']
     - [heading, 0.8, 'jurisdiction|venue|forum|governing|dispute|law']
@@ -376,6 +388,8 @@ clues:
     - [value, -1.3, '.']
     - [sentence, -1.5, 'arbitra']
     - [sentence, -1.5, 'shall mean|\bmeans\b']
+    - [sentence, -2.6, 'prevailing party|(?:body|agency|authority) having jurisdiction over|is pending|threatened|conflict with any|violate any']
+    - [before, -3, '\b(?:each|any|a) (?:\w+ (?:and|or) )$']
   governing_law:
     - [before, 2.6, 'laws?,? (?:\([^()]*\) )?(?:and \w+ )?(?:of|in|applicable in|in force in|in effect in|prevailing in) (?:the )?(?:(?:state|commonwealth|province|republic|kingdom|federal republic) of (?:the )?)?$']
     - [after, 2.6, '^(?: state| substantive| internal)? laws?\b']
@@ -397,7 +411,7 @@ clues:
   effective_date:
     - [after, 4, '^[^.;()]{0,30}\([^()]{0,50}effective date']
     - [before, 4, 'effective date"?(?: of this agreement)?(?::|\t| is| of| means| shall (?:mean|be)| will be)?,? (?:the |as of )?$']
-    - [before, 3, '(?:effective|into (?:force|effect)|take effect)(?: [a-z]+){0,6},? $']
+    - [before, 3, '(?:effective|into (?:force|effect)|takes? effect)(?: [a-z]+){0,6},? $']
     - [before, 2.6, '(?:term|agreement|contract)\b[^;]*(?:commenc|begin|start)[a-z]*(?: [a-z]+){0,3} $']
     - [after, 2, '^[^.;()]{0,10}\([^()]{0,30}(?:commencement|start) date']
     - [before, -3.4, '(?:that certain|entered into an?|parties to|party to|pursuant to|prior|previous|original)\b[^;]*$|(?:until|through|ending|expir\w+) (?:on )?$']
@@ -415,7 +429,7 @@ clues:
   term:
     - [before, 2.6, '(?:(?:term|period) of|\bfor|shall be|will be|\bis|expire|terminate|continue|ending|until|end) (?:an? |the )?(?:initial |period of |term of |date )*$']
     - [after, 2, '^\)? (?:initial )?term']
-    - [sentence, 1.6, '(?:initial term|term of this|the term)\b|(?:agreement|contract)[^.;]*(?:continue|remain|in effect|in force)']
+    - [sentence, 1.6, '(?:initial term|term of this|the term)\b|(?:agreement|contract)[^.;]*(?:continue|remain|in effect|in force|(?:valid|runs?|lasts?) for)']
     - [heading, 0.8, '\bterm\b|duration']
     - [before, -4, '(?:renew|extend|successive|additional|thereafter|surviv|following|after)[^.;]{0,60}$']
     - [after, -3.5, '^.{0,2} (?:prior|written|notice|before|thereafter|(?:after|following) (?:the )?(?:term|expir|end))']
@@ -424,6 +438,8 @@ clues:
     - [value, -1.8, '.']
     - [sentence, -2.5, 'royalty term|chair|serve for']
     - [sentence, 0.7, 'initial term|term of (?:this|the) (?:agreement|contract)']
+    - [before, -4, '(?:default|failure|breach|delay) (?:[a-z]+ ){0,3}(?:continu|remain)[^.;]*$|\b(?:has not|fails to) [^.;,]*$']
+    - [sentence, -2.5, '^(?:\(?\S{1,4}\)? )?(?:in the event|if|the \w+ (?:\([^()]*\) )?fails)\b']
   renewal_term:
     - [before, 3.2, '(?:renew|extend|successive|additional|consecutive|further)[^.;]{0,70}$']
     - [value, 3, 'additional|successive']

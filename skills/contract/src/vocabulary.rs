@@ -23,6 +23,7 @@ pub enum Scope {
     Heading,
     Lead,
     Previous,
+    Next,
 }
 
 pub struct Clue {

@@ -93,6 +93,10 @@ impl<'a> Scan<'a> {
             }
             let body = &signs[section.sentences.clone()];
             if !body.iter().any(|sign| sign.topic) {
+                // In a form, the rows under a label with an empty box are about other things.
+                if first.words == first.span.end && reading.text.is_table_row(first.span.start) {
+                    empty.push(Place::new(&kind.name, State::Blank, first.span.clone(), reading));
+                }
                 continue;
             }
             let sure = if body.iter().any(|sign| sign.wording) { 0.97 } else { 0.85 };

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use skillmesh_document::model::Region;
 use skillmesh_sdk::{Blob, Call, Failure, Skill};
 
-use crate::fields::Found;
+use crate::fields::{Found, profile};
 use crate::model::NOT;
 use crate::playbook::{Choice, Playbook};
 use crate::reading::{Language, OF_ANNEX, Part, Reading, Span};
@@ -110,6 +110,9 @@ impl Skill for ClauseLocate {
 
 /// In the order of the document.
 pub fn locate(reading: &Reading, playbook: &Playbook) -> Vec<Place> {
+    if profile::has_no_clauses(reading) {
+        return Vec::new();
+    }
     let scan = by_wording::Scan::new(reading, playbook);
     let (terms, basics) = (LazyCell::new(|| by_example::Index::new(reading)), LazyCell::new(|| Found::basics(reading)));
     let stated = LazyCell::new(|| Found::terms(reading));

@@ -44,6 +44,11 @@ fn headings_and_bodies_are_read_together() {
             ("第二条 结算\n每月对账一次，次月转账。", "payment", "每月对账"),
             ("第二条 钱款往来\n签约当天甲方先给三成，余下的货到再给。", "payment", "先给三成"),
             ("第二条 甲方于每月五日前把上月加工费汇给乙方。", "payment", "加工费"),
+            ("第二条 费用\n本合作不涉及费用往来，各方开支自行承担。", "payment", ""),
+            ("第二条 养护费\n全年39万元，按季开出支票。", "payment", "39万元"),
+            ("2. Hosting fees are $175 per month.", "payment", "$175"),
+            ("2. The parties agree to keep these terms confidential and secure.", "confidentiality", "these terms"),
+            ("2. It runs until May, unless sooner terminated by either party.", "termination", "until May"),
             ("第二条 本协议为无偿合作，双方互不支付任何费用。", "payment", ""),
             ("第二条 付款方式和违约责任由双方另行商定。", "payment", ""),
             ("第二条 付款方式和违约责任由双方另行商定。", "breach_liability", ""),
@@ -58,6 +63,32 @@ fn headings_and_bodies_are_read_together() {
             ("第二条 鉴于双方已就付款方式、违约责任及争议解决达成一致，特订立本合同。", "dispute_resolution", ""),
         ],
     );
+}
+
+#[test]
+fn a_fault_and_its_cost_are_a_term_on_liability() {
+    let cases = [
+        ("第二条 来料不良率高于0.3%的，乙方承担甲方的返工费用。", "返工费用"),
+        ("第二条 乙方交货每晚一周，合同价下调0.5%。", "下调"),
+        ("第二条 甲方未按期开证，乙方有权撤销合同，已收预付款不再返还。", "不再返还"),
+        ("第二条 乙方擅自转许可的，所得收益全部归甲方。", "所得收益"),
+        ("第二条 乙方每少交一吨给甲方300元。", "300元"),
+        ("第二条 废物中混入爆炸性物质的，由此引起的事故损失归甲方。", "事故损失"),
+        ("第二条 评审未获通过的，乙方应补充测试。", ""),
+        ("第二条 因不可抗力延误的，损失各自承担。", ""),
+        ("2. If Provider fails to deliver the design, it shall promptly refund the fees.", "refund the fees"),
+        ("2. Indemnification and Insurance. Provider answers for all losses from its work.", "all losses"),
+    ];
+    check(&playbook("commercial"), &cases.map(|(text, words)| (text, "breach_liability", words)));
+}
+
+#[test]
+fn a_report_has_no_clauses_but_an_excerpt_has() {
+    let clauses = |text: &str| review(text, &playbook("commercial")).clauses.len();
+    let text = "一、重大诉讼\n原告向沈阳市中级人民法院起诉，公司应当赔偿损失270万元。";
+    assert_eq!(clauses(&format!("2024年第三季度报告\n{text}")), 0);
+    assert_eq!(clauses(&format!("{}{text}", "本期销量与上期持平。\n".repeat(70))), 0);
+    assert_eq!(clauses("货款在收货后三十日内付清。"), 1);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The payee's bank account.
 
 use super::Found;
-use crate::reading::{Passage, Span};
+use crate::reading::{Part, Passage, Span};
 
 /// How far before an account its holder may be named, in bytes.
 const REACH: usize = 700;
@@ -22,7 +22,9 @@ pub fn find(found: &mut Found) {
             found.note_gap(*passage, "bank_account", "bank_account.gap");
             continue;
         };
-        let holder = holder(found, &labels, index);
+        // The one account that the terms give for receiving money is the payee's, whoever was named last.
+        let receives = stated == 1 && passage.part() == Part::Body && passage.has("bank_account.receiving");
+        let holder = found.parties.payee.filter(|_| receives).or_else(|| holder(found, &labels, index));
         let extra = match (holder, found.parties.payee) {
             (Some(holder), Some(payee)) if holder == payee => 3.0,
             (Some(_), Some(_)) => -2.0,

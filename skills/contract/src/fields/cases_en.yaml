@@ -53,3 +53,18 @@
 - { text: "In no event shall Provider's total liability exceed $500,000.", liability_cap: USD 500000.00 }
 - { text: "Customer shall pay 30% of the price on signing and 70% of the price upon delivery.", instalment: 30% }
 - { text: "=FIRST AMENDMENT\nIn Section 4 the words \"Customer shall pay within 30 days of invoice\" are deleted and replaced with \"Customer shall pay within 60 days of invoice\".", payment_due_days: 60 }
+- { text: "1. Term. This Agreement takes effect on April 1, 2025 and continues for two (2) years. It then renews automatically for successive one-year terms, unless either party gives sixty (60) days' written notice.", effective_date: 2025-04-01, term: 2 years, expiration_date: 2027-03-31, renewal_notice_deadline: 2027-01-30 }
+- { text: "9. Term and Termination. Either party may terminate this Agreement if the other defaults and such default continues for a period of thirty (30) days.", term: null }
+- { text: "Provider's total liability under this Agreement shall not exceed the price.", liability_cap: the price }
+- { text: "The fee is payable 40 days from the date of the show.", payment_due_days: 40 }
+- { text: "Fees are payable by the later of the first of the month or twenty (20) days after the invoice arrives.", payment_due_days: 20 }
+- { text: "Within 45 days after the end of each quarter, Customer shall deliver a report of its sales. Customer shall pay the royalty together with that report.", payment_due_days: 45 }
+- { text: "Within 45 days after the end of each quarter, Customer shall deliver a statement of its sales.", payment_due_days: null }
+- { text: "Customer shall pay whatever it still owes within five (5) days after the termination of this Agreement.", payment_due_days: null }
+- { text: "A sum that is not paid within ten (10) days of its due date bears interest at 9% per annum.", payment_due_days: null, late_interest: 9%/year }
+- { text: "Customer owes a late fee of 2% of the overdue sum for each full or partial calendar month.", late_interest: 2%/month }
+- { text: "The parties submit to the exclusive jurisdiction of the English courts.", dispute_forum: English courts }
+- { text: "The place of jurisdiction for all claims in connection with this Agreement is Bremen, Germany.", dispute_forum: "Bremen, Germany" }
+- { text: "Any dispute shall be resolved by proceedings in the State of Utah.", dispute_method: litigation, dispute_forum: State of Utah }
+- { text: "In any action on this Agreement, the prevailing party recovers the fees determined by the court.", dispute_method: null }
+- { text: "Provider shall pay any claim that is decided by a court or arbitrator.", dispute_method: null }

@@ -98,3 +98,16 @@
 - { text: 本协议由下列双方于2024年9月9日在杭州市签署：, agreement_date: 2024-09-09 }
 - { text: 协商未成的，由合同签订地的人民法院受理。, dispute_method: litigation, dispute_forum: 合同签订地的人民法院 }
 - { text: "订阅期\t2025年8月1日—2026年7月31日\n逾期费用\t每月1.5%\n下单日期\t2025年7月15日", late_interest: 1.5%/month, agreement_date: 2025-07-15 }
+- { text: 商量不通，任何一方都可以告到工程所在地法院。, dispute_method: litigation, dispute_forum: 工程所在地法院 }
+- { text: 双方一致选定北京市海淀区人民法院处理相关案件。, dispute_forum: 北京市海淀区人民法院 }
+- { text: 发生纠纷可请镇农经站调解，也可直接到乙方住所地的法庭起诉。, dispute_forum: 乙方住所地的法庭 }
+- { text: 争议交付广州仲裁委员会裁决；一方申请财产保全的，向财产所在地人民法院提出。, dispute_method: arbitration, dispute_forum: 广州仲裁委员会 }
+- { text: 首款28万元，甲方在效果图确认后一周内汇出。, payment_due_days: 7 }
+- { text: 甲方收到发票后三十日内，应通过银行将货款划至乙方账户。, payment_method: bank_transfer, payment_due_days: 30 }
+- { text: 甲方回款超过约定期限的，乙方就超期款项按月息0.6%计收利息。, late_interest: 0.6%/month }
+- { text: "甲方延迟支付\t应付未付金额×0.25‰×延迟天数", late_interest: 0.025%/day }
+- { text: 甲方资产总额约4.2亿元。本次收费按工时计算，经商定为人民币贰拾陆万捌仟元。, contract_amount: CNY 268000.00 }
+- { text: 乙方报价60万元，双方最终商定的价格为56万元。, contract_amount: CNY 560000.00 }
+- { text: "甲方应于验收后10日内支付货款。\n收款账号：5719 0883 2410 901。", bank_account: "571908832410901" }
+- { text: 签订日期：2025年元月9日, agreement_date: 2025-01-09 }
+- { text: 鉴于乙方于2021年6月8日取得专利权，双方于2025年7月1日达成如下协议。, agreement_date: 2025-07-01 }

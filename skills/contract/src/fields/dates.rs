@@ -34,7 +34,7 @@ pub fn find(found: &mut Found) {
             {
                 found.offer(passage, name, value.clone(), &dated.span, extra + doubt).sound = !dated.ambiguous;
             }
-            if is_signature && !is_opening {
+            if is_signature && (!is_opening || passage.part() == Part::Signature) {
                 keep_latest(&mut found.candidates, &mut latest_signature);
             }
         }

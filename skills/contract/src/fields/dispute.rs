@@ -60,7 +60,11 @@ pub fn find(found: &mut Found) {
 }
 
 fn court(found: &mut Found, passage: Passage, evidence: f32) {
-    let nearby = || [Some(passage), passage.next(), passage.previous()].into_iter().flatten();
+    let (next, previous) = (passage.next(), passage.previous());
+    let further = [previous.and_then(Passage::previous), next.and_then(Passage::next)];
+    let in_paragraph = |other: &Passage| other.sentence().paragraph == passage.sentence().paragraph;
+    let nearby =
+        || [Some(passage), next, previous].into_iter().chain(further.map(|p| p.filter(in_paragraph))).flatten();
     let named = |pattern| {
         let all = nearby().flat_map(|passage| passage.all(pattern).map(move |at| (passage, at)));
         all.map(|(passage, at)| (passage, with_place_before(passage, name_in(passage, at))))

@@ -15,13 +15,9 @@ pub fn find(found: &mut Found) {
         };
         let sum = money::all(passage).into_iter().find(|sum| limit.contains(&sum.span.start));
         let value = sum.filter(|_| !passage.has_in("liability_cap.formula", &limit)).map(|sum| sum.to_string());
-        found.offer(
-            passage,
-            "liability_cap",
-            value.unwrap_or_else(|| passage.reading.text.written(&limit)),
-            &limit,
-            0.0,
-        );
+        let start = passage.all_in("liability_cap.lead", limit.clone()).next().map_or(limit.start, |lead| lead.end);
+        let value = value.unwrap_or_else(|| passage.reading.text.written(&(start..limit.end)));
+        found.offer(passage, "liability_cap", value, &limit, 0.0);
     }
 }
 

@@ -75,6 +75,10 @@ impl Parties {
         subjects.clone().rfind(is_bound).or(subjects.next()).map(|(_, party)| *party)
     }
 
+    pub fn are_several(&self) -> bool {
+        self.list.iter().filter(|party| !party.labels.is_empty()).count() >= 2
+    }
+
     /// The other party, where there are two.
     pub fn other(&self, party: usize) -> Option<usize> {
         (self.list.len() == 2).then(|| 1 - party)

@@ -28,7 +28,15 @@ pub fn find(found: &mut Found) {
 }
 
 fn due_days(found: &mut Found, passage: Passage) {
-    if !passage.has("payment_due_days.about") && !passage.reading.text.is_table_row(passage.span().start) {
+    // A royalty is often due with a report, whose own period stands in the sentence before.
+    let is_report = || {
+        passage.has("payment_due_days.report")
+            && passage.next().is_some_and(|next| next.has("payment_due_days.with_report"))
+    };
+    if !passage.has("payment_due_days.about")
+        && !passage.reading.text.is_table_row(passage.span().start)
+        && !is_report()
+    {
         return;
     }
     let periods = period::all(passage);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::parties::OPENING;
+use super::parties::{OPENING, Parties};
 use super::{Found, RemarkKind};
 use crate::batch::fingerprint::Fingerprint;
 use crate::reading::{Language, Part, Passage, Quote, Reading, Span};
@@ -12,6 +12,8 @@ use crate::vocabulary;
 pub const AMENDMENT: &str = "amendment";
 pub const NOT_A_CONTRACT: &str = "not_a_contract";
 const OTHER: &str = "other";
+/// In sentences: about two pages.
+const LONGEST_EXCERPT: usize = 60;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -102,25 +104,43 @@ fn reference(passage: Passage, pattern: &'static str) -> Option<String> {
 
 fn kind(found: &Found, title: Option<&Span>) -> &'static str {
     let reading = found.reading;
-    // Text that was not read or not understood may be anything.
-    if reading.language == Language::Und && !reading.lower.is_empty()
-        || !reading.text.document.unread_pages().is_empty() && title.is_none()
-    {
+    if is_unknown(reading, title) {
         return OTHER;
     }
-    let binds = reading.passages().take(300).filter(|passage| passage.has("contract.binds")).take(8).count();
-    let is_titled_otherwise = opening(reading).take(3).any(|passage| passage.has("contract.other_title"));
-    let has_parties = found.parties.list.iter().filter(|party| !party.labels.is_empty()).count() >= 2;
-    let is_contract = match (is_titled_otherwise, title) {
-        (true, _) => has_parties && binds >= 3,
-        (false, Some(_)) => has_parties || binds >= 1 || reading.sections.len() >= 3,
-        (false, None) => has_parties || binds >= (reading.sentences.len() / 8).clamp(1, 8),
-    };
-    if !is_contract {
+    if !is_contract(reading, title, || found.parties.are_several()) {
         return NOT_A_CONTRACT;
     }
     let by_title = title.and_then(|title| reading.passage_at(title.start)?.label("kind", title));
     by_title.unwrap_or(OTHER)
+}
+
+/// A report or a notice has no clauses, whatever it says of payments and lawsuits. A short excerpt may have some.
+pub fn has_no_clauses(reading: &Reading) -> bool {
+    let title = title(reading);
+    (reading.sentences.len() > LONGEST_EXCERPT || is_titled_otherwise(reading))
+        && !is_unknown(reading, title.as_ref())
+        && !is_contract(reading, title.as_ref(), || Parties::find(reading).are_several())
+}
+
+/// Text that was not read or not understood may be anything.
+fn is_unknown(reading: &Reading, title: Option<&Span>) -> bool {
+    reading.language == Language::Und && !reading.lower.is_empty()
+        || !reading.text.document.unread_pages().is_empty() && title.is_none()
+}
+
+fn is_titled_otherwise(reading: &Reading) -> bool {
+    opening(reading).take(3).any(|passage| passage.has("contract.other_title"))
+}
+
+fn is_contract(reading: &Reading, title: Option<&Span>, has_parties: impl Fn() -> bool) -> bool {
+    let binds = |least| {
+        reading.passages().take(300).filter(|passage| passage.has("contract.binds")).take(least).count() == least
+    };
+    match (is_titled_otherwise(reading), title) {
+        (true, _) => binds(3) && has_parties(),
+        (false, Some(_)) => reading.sections.len() >= 3 || binds(1) || has_parties(),
+        (false, None) => binds((reading.sentences.len() / 8).clamp(1, 8)) || has_parties(),
+    }
 }
 
 fn base(reading: &Reading) -> Option<Base> {

@@ -14,5 +14,10 @@ static MESSAGES: LazyLock<HashMap<String, (String, String)>> = LazyLock::new(|| 
 pub fn say(key: &str, language: Language, values: &[&str]) -> String {
     let Some((en, zh)) = MESSAGES.get(key) else { return key.replace('_', " ") };
     let parts = if language == Language::Zh { zh } else { en }.split("{}");
-    parts.zip(values.iter().copied().chain(std::iter::repeat(""))).flat_map(|(part, value)| [part, value]).collect()
+    let mut message = String::new();
+    for (part, value) in parts.zip(values.iter().copied().chain(std::iter::repeat(""))) {
+        // The stop of "Inc." also ends the sentence.
+        message.extend([part.strip_prefix('.').filter(|_| message.ends_with('.')).unwrap_or(part), value]);
+    }
+    message
 }

@@ -24,6 +24,7 @@ fn missing_blank_excluded_and_redacted_differ() {
         ("", "breach_liability", Missing),
         ("第二条 违约责任：\n第三条 其他", "breach_liability", Blank),
         ("第二条 结算方式：", "payment", Blank),
+        ("违约责任\t\n选择供货厂家\t交货地点\t到站", "breach_liability", Blank),
         ("第二条 违约责任：/", "breach_liability", Blank),
         ("第二条 违约责任：无。", "breach_liability", Excluded),
         ("", "late_interest", Missing),
@@ -105,6 +106,12 @@ fn rules_follow_the_kind_of_document() {
     let findings =
         review("关于放假的通知\n国庆节放假七天，请各部门做好安排。", &playbook("commercial")).verdict.findings;
     assert!(matches!(&findings[..], [only] if only.rule == "not_a_contract"), "{findings:?}");
+}
+
+#[test]
+fn a_name_that_ends_a_message_keeps_one_stop() {
+    let message = super::messages::say("one_sided_penalties", crate::reading::Language::En, &["Alder Inc."]);
+    assert_eq!(message, "Only one party pays penalties: Alder Inc.");
 }
 
 #[test]

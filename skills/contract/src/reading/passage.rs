@@ -121,6 +121,7 @@ impl<'a> Passage<'a> {
                 Scope::Heading => self.sections().filter_map(|section| section.heading.as_ref()).any(found),
                 Scope::Lead => self.lead().is_some_and(|lead| found(&lead.span())),
                 Scope::Previous => self.previous().is_some_and(|previous| found(&previous.span())),
+                Scope::Next => self.next().is_some_and(|next| found(&next.span())),
             }
         };
         vocabulary::clues(self.language(), name).iter().filter(holds).map(|clue| clue.weight).sum()

@@ -59,7 +59,9 @@ fn chinese(text: &str, year_before: Option<i16>) -> Option<([u32; 3], bool)> {
     // Taiwan counts its years from 1912.
     let (text, era) = text.strip_prefix("民国").map_or((text, 0), |rest| (rest, 1911));
     let mut parts = text.split(['年', '月', '日', '号']).map(|part| part.trim_matches(['_', ' ', '[', ']']));
-    let mut next = || parts.next().and_then(number::parse).map(|value| value as u32);
+    // 元月 is January.
+    let mut next =
+        || parts.next().and_then(|part| number::parse(if part == "元" { "1" } else { part })).map(|value| value as u32);
     let year = next().or(year_before.map(|year| year as u32))?;
     Some(([year.saturating_add(era), next()?, next()?], false))
 }
