@@ -18,7 +18,7 @@ clauses:
     wording:
       - 支付|付清|结清|缴付|交纳|缴纳|拨付|给付|预付|付给|付款|结算|汇入|划入|收取|收费 + 价款|货款|款项|租金|报酬|酬金|服务费|代理费|运费|工程款|进度款|本金|利息|佣金|押金|定金|余款|尾款|预付款|费用|总价|电费|加工费|保管费|仓储费 + 日内|天内|日前|一次性|分期|按月|每月|按季|转账|电汇|现金|账户|%|元|时间|方式|标准|时支付|后支付|直接向 + !违约|赔偿|逾期|滞纳金|罚|解除|争议|退还|有权
       - 支付|付清|结清|缴付|交纳|缴纳|缴清|交清|拨付|给付|预付|付给|付款|付讫|先付|再付|付至|汇入|汇至|汇付|划入|划至|划付|电汇|转账|清偿|偿还 + 日内|天内|月内|日以内|天以内|日之内|天之内|月结|一次付|一次性|一次结|按月|按季|分期 + !违约|赔偿|逾期|滞纳金|罚|解除|争议|退还|返还|补偿|工资|保险|税款|未
-      - 汇给|打给|打到|转给|交给|交清|了结|结清|付给|付清|支付给|汇至|汇到 + 费|款|租金|酬 + 每月|每季|每年|日前|日内|天内|当天|当日|一次 + !违约|赔|逾期|罚|退|解除
+      - 转账给|转账至|汇给|打给|打到|转给|交给|交清|了结|结清|付给|付清|支付给|汇至|汇到 + 费|款|租金|酬 + 每月|每季|每年|每期|日前|日内|天内|当天|当日|一次 + !违约|赔|逾期|罚|退|解除
       - 货到付款|款到发货|先款后货|先货后款|现款现货|月结|账期 + !违约|逾期|超过
       - 付款期限为|支付期限为|付款方式为|支付方式为|结算方式为|付款采用|付款日为|首款|首付款|尾款|余款|付至 + 日|天|周|转账|电汇|汇票|支票|信用证 + !违约|逾期|退|解除|另行|另议
       - shall pay|will pay|agrees to pay|must pay|should pay|shall remit|will remit|shall be paid|will be paid|to be paid|must be paid|payable|shall be due|are due|is due|shall invoice|will invoice|shall charge|shall make payment|shall receive|shall be entitled to receive|shall compensate|is paid|be charged|shall forward|shall reimburse|will reimburse + $|fee$|fees$|price|royalt|invoice|commission|compensation|salary|rent$|sum of|amount of|an amount|instal|dollars|usd|£|€|%|per month|per year|per annum|revenue|net proceeds|margin|deposit|payment + !indemn|attorney|damages|terminat|tax|arbitra|audit|means$|insur|infring|prevailing|liab
@@ -35,7 +35,7 @@ clauses:
     title: { en: the clause on liability for breach, zh: 违约责任条款 }
     holds: [late_interest]
     headings:
-      - 违约|赔偿|罚则|救济|责任|后果|索赔|处罚|违反|迟付|迟交|迟延|延误|逾期|欠费|货损|奖罚|赔付 + !不可抗力|争议|方的责任|人的责任|方责任|人责任|双方|保险|义务|保修|缺陷|安全|质量|风险|各方
+      - 违约|赔偿|罚则|救济|责任|后果|索赔|处罚|违反|迟付|迟交|迟延|延误|逾期|欠费|货损|奖罚|赔付|补救|扣款|扣罚 + !不可抗力|争议|方的责任|人的责任|方责任|人责任|双方|保险|义务|保修|缺陷|安全|质量|风险|各方
       - indemn|liabilit|damages|remed|penalt|hold harmless|injuncti|equitable relief|specific performance|breach|attorneys' fees|attorney's fees|attorney fees + !insurance|terminat|cumulative|waiver of breach|assum
       - indemn|failure to supply|failure to deliver|late deliver|service credit + !terminat
     topic:
@@ -51,11 +51,13 @@ clauses:
       - 逾期|迟延|延迟|延误|拖欠|所欠|仍未|未按|未能|不按|擅自|违反|每迟|每逾 + 利息|占用费|罚款|扣减|扣除|扣罚|赔|补偿金 + 按|支付|计付|承担|加收|应|有权 + !保险|不可抗力|不计
       # Whatever the words: a fault, put as a condition, and what it costs.
       - >-
-        逾期|迟延|延迟|延误|延期|拖欠|拖延|超期|误期|迟于|晚于|迟到|晚到|晚交|晚付|迟交|迟付|晚点|误点|每晚|每迟|每拖|每少|每缺|未按|未能|未如期|未及时|未经|未在|不能如期|不能按|不按|不及时|不履行|未履行|不付|不交|拒绝|拒不|拒收|到期不|到期未|擅自|私自|违反|违规|违约|毁约|反悔|无故|中途|单方|不当|不善|过错|过失|疏忽|失误|差错|错误|原因造成|原因导致|原因致|不合格|不符|不达标|未达|达不到|不良|故障|中断|缺陷|质量问题|短少|短缺|丢失|遗失|灭失|损坏|毁损|变质|泄露|泄密|虚假|作假|假冒|侵权|侵犯|超过约定|超出约定|超时|欠租|欠费|欠缴|欠付|漏报|漏检|遗漏|未通过|不到位|脱岗|缺勤|缺岗|未完成|完不成
+        逾期|迟延|延迟|延误|延期|拖欠|拖延|超期|误期|迟于|晚于|迟到|晚到|晚交|晚付|迟交|迟付|晚点|误点|每晚|每迟|每拖|每少|每缺|未按|未能|未如期|未及时|未经|未在|不能如期|不能按|不按|不及时|不履行|未履行|不付|不交|拒绝|拒不|拒收|到期不|到期未|擅自|私自|违反|违规|违约|毁约|反悔|无故|中途|单方|不当|不善|过错|过失|疏忽|失误|差错|错误|原因造成|原因导致|原因致|不合格|不符|不达标|未达|达不到|不良|故障|中断|缺陷|质量问题|短少|短缺|丢失|遗失|灭失|损坏|毁损|变质|泄露|泄密|虚假|作假|假冒|侵权|侵犯|超过约定|超出约定|超时|欠租|欠费|欠缴|欠付|漏报|漏检|遗漏|未通过|不到位|脱岗|缺勤|缺岗|未完成|完不成|无法|不结|不还|被盗|受损|超标|低于|高于|少于|提前退|提前解|提前终止|拖后
         + 的,|者,|一次|如|若|因|每|致|否则|一旦|凡|时,|造成|有权
-        + 退回|退还|返还|退款|退费|不退|没收|收益|所得|补偿|赔|罚|折款|折价|抵还|抵偿|下调|下浮|降价|减价|减免|减收|免收|免付|拒付|减半|扣|加计|计收|加收|计息|利息|多交|多付|双倍|两倍|报销|损失|货损|后果|追究|追偿|核减|立即到期|提前到期|提前收回|补足|补差|承担|负担|自负|自费
+        + 退回|退还|返还|退款|退费|不退|不予退|没收|收益|所得|补偿|赔|罚|折款|折价|抵还|抵偿|下调|下浮|降价|减价|减免|减收|免收|免付|拒付|减半|扣|加计|计收|加收|计息|利息|多交|多付|双倍|两倍|报销|损失|货损|后果|追究|追偿|核减|立即到期|提前到期|提前收回|补足|补差|承担|负担|自负|自费
         + !不可抗力|保险|征收|风险|各自|税|保证范围|担保范围|争议|仲裁|送达|不承担|不视为|保修|检验费|鉴定费|检测费
       - 的,|者,|如|若|因|由此 + 损失|损害 + 归|由|算|负|向 + !不可抗力|保险|征收|风险|各自|保证范围|担保范围|防止|避免|减少损失
+      - 的,|者,|如|若|否则 + 不予退还|不予返还|不再退还|不再返还|没收|扣罚|占用费|立即到期 + !不可抗力|税|行政
+      - 每日|每天|按日|逐日 + 计收|加收|加计|计付|偿付|计息 + %|‰|分之 + 到期|届满|期满|欠|超过
       - 每迟|每晚|每延|每逾|每拖|每误|每推迟|每少|每缺|每漏|每差|每发现|每出现 + 元|%|‰|分之 + !不可抗力|奖励
       - fails to|fail to|failure to|failure of|breach|default|neglig|omission|late deliver|delay + refund|forfeit|reimburse|return all|borne by|assumed by|be responsible for|is responsible for|be liable|is liable|service credit + shall|will|must|is responsible + !force majeure|beyond|act of god|acts of god|strike|insur|means$|tax|audit
       - defend + claim|action|suit + agrees to|shall|will + !means$

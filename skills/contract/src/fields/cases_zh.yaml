@@ -111,3 +111,10 @@
 - { text: "甲方应于验收后10日内支付货款。\n收款账号：5719 0883 2410 901。", bank_account: "571908832410901" }
 - { text: 签订日期：2025年元月9日, agreement_date: 2025-01-09 }
 - { text: 鉴于乙方于2021年6月8日取得专利权，双方于2025年7月1日达成如下协议。, agreement_date: 2025-07-01 }
+- { text: "争议选用以下第二种方式解决：\n第一种：提交青岛仲裁委员会仲裁。\n第二种：向青岛市崂山区人民法院起诉。", dispute_method: litigation, dispute_forum: 青岛市崂山区人民法院 }
+- { text: "争议按方式一处理。\n方式一：向甲方所在地法院起诉。\n方式二：提交青岛仲裁委员会仲裁。", dispute_method: litigation }
+- { text: "争议解决选择A。\nA.向甲方所在地法院起诉；\nB.向青岛仲裁委员会申请仲裁。", dispute_method: litigation }
+- { text: 招标控制价为340万元，乙方以315万元中标。, contract_amount: CNY 3150000.00 }
+- { text: 乙方将样机一台（价值46万元）无偿借给甲方。, contract_amount: null }
+- { text: 甲方应在每期开始前7日转账给乙方当期租金。, payment_due_days: 7 }
+- { text: 甲方拨款每拖后一天，按应拨款的万分之三向乙方偿付。, late_interest: 0.03%/day }

@@ -24,7 +24,8 @@ pub fn find(lower: &str, sentences: &[Sentence]) -> Choices {
         .rejected
         .extend([Language::En, Language::Zh].into_iter().flat_map(|language| repealed(lower, sentences, language)));
     for (index, sentence) in sentences.iter().enumerate() {
-        if sentence.language == Language::Zh && lower[sentence.span.clone()].contains(['第', '列', '下', '种', ':'])
+        if sentence.language == Language::Zh
+            && lower[sentence.span.clone()].contains(['第', '列', '下', '种', ':', '选', '式', '案'])
         {
             by_number(lower, &sentences[index..], &mut choices);
         }
@@ -45,7 +46,9 @@ fn repealed(lower: &str, sentences: &[Sentence], language: Language) -> Vec<Span
 /// "按下列第 2 种方式": `sentences` starts with the question.
 fn by_number(lower: &str, sentences: &[Sentence], choices: &mut Choices) -> Option<()> {
     let question = &sentences[0];
-    let found = vocabulary::pattern(Language::Zh, "choice")?.captures(lower[question.span.clone()].as_bytes())?;
+    let words = &lower[question.span.clone()];
+    let captures = |name| vocabulary::pattern(Language::Zh, name)?.captures(words.as_bytes());
+    let found = captures("choice").or_else(|| captures("choice.short")).filter(|_| named_option(words).is_none())?;
     let answer = std::str::from_utf8(found.name("answer")?.as_bytes()).ok()?;
     let value = |part: &str| match part.as_bytes() {
         [letter @ b'a'..=b'h'] => Some(u32::from(letter - b'a') + 1),
@@ -54,10 +57,10 @@ fn by_number(lower: &str, sentences: &[Sentence], choices: &mut Choices) -> Opti
     let chosen: Vec<u32> = answer.split(|c: char| !c.is_alphanumeric() || c == '和').filter_map(value).collect();
 
     // 以下方式 and 下列两种 ask nothing. A question may be broken off before its 种.
-    let words = &lower[question.span.clone()];
     let asks = match words[..found.name("answer")?.start()].trim_end_matches(['_', '[', '(', ' ', '\t']) {
         "" => answer.is_empty() && words.starts_with('种'),
         before if before.ends_with('第') => true,
+        before if ["方式", "方案", "选项"].iter().any(|word| before.ends_with(word)) => !answer.is_empty(),
         before => !answer.is_empty() && (answer.is_ascii() || words[before.len()..].starts_with('(')),
     };
     if !asks {
@@ -74,7 +77,7 @@ fn by_number(lower: &str, sentences: &[Sentence], choices: &mut Choices) -> Opti
             pauses.map(|(at, mark)| if mark == "(" { at } else { words.len() - words[at + 1..].trim_start().len() }),
         );
         for at in starts {
-            let Some(number) = numbering::parse(&words[at..]) else { continue };
+            let Some(number) = numbering::parse(&words[at..]).or_else(|| named_option(&words[at..])) else { continue };
             let is_next = match options.last() {
                 Some((last, _)) => last.style == number.style && last.last + 1 == number.last,
                 None => number.last == 1,
@@ -100,6 +103,20 @@ fn by_number(lower: &str, sentences: &[Sentence], choices: &mut Choices) -> Opti
     }
     choices.rejected.extend(options.into_iter().filter(|(n, _)| !chosen.contains(&n.last)).map(|(_, span)| span));
     Some(())
+}
+
+/// "第二种:" or "方式二:" at the start of `words`, as a number.
+fn named_option(words: &str) -> Option<numbering::Number> {
+    let rest = ["第", "方式", "方案", "选项"].iter().find_map(|name| words.strip_prefix(name))?;
+    let (digit, rest) = rest.split_at(rest.chars().next()?.len_utf8());
+    let rest = rest.trim_start_matches(['种', '方', '式', '案']).strip_prefix([':', '、'])?;
+    let value = number::parse(digit)? as u32;
+    Some(numbering::Number {
+        style: numbering::Style::RunIn,
+        first: value,
+        last: value,
+        length: words.len() - rest.len(),
+    })
 }
 
 /// Whether `number` belongs to the contract's own numbering again, and not to a list inside an option.
