@@ -45,7 +45,7 @@ patterns:
   date: |-
     \b<<month>>\.?[ _]*<<day>>[ _]*[,.]? ?\d{4}\b|
     (?:\b|_)(?:<<day>>|(?:twenty|thirty)?[ -]?(?:first|second|third|[a-z]{3,9}th))[_ ]*(?:day )?(?:of )?[ _-]*<<month>>[ _]*[,.-]? ?(?:day )?(?:of )?\d{4}\b|
-    \b\d\d?/\d\d?/(?:\d{4}|\d\d)\b|\b\d{4}[/-]\d\d?[/-]\d\d?\b|\b\d\d?[.-]\d\d?[.-]\d{4}\b|\b\d\d-\d\d-\d\d\b
+    \b\d\d?/\d\d?/(?:\d{4}|\d\d)\b|\b\d{4}[./-]\d\d?[./-]\d\d?\b|\b\d\d?[.-]\d\d?[.-]\d{4}\b|\b\d\d-\d\d-\d\d\b
   date.year: '19[789]\d|20[0-4]\d|/\d\d?/\d\d'
   date.about: 'force|signed|effective|(?:takes?|into) effect|commenc|expir|terminat|\bterm\b|dated|entered into|made as of|in force|begin|start'
   date.gap: '(?:_+|\[[^\]a-z\d]{0,8}\]|this) ?(?:day of|,? ?(?:19|20)\d\d)|<<month>> ?(?:_+|\[[ _*]*\])? ?, ?(?:19|20)\d\d|(?:as of|dated) ?(?:_{2,}|\[[ _*]*\]|,)'

@@ -118,3 +118,7 @@
 - { text: 乙方将样机一台（价值46万元）无偿借给甲方。, contract_amount: null }
 - { text: 甲方应在每期开始前7日转账给乙方当期租金。, payment_due_days: 7 }
 - { text: 甲方拨款每拖后一天，按应拨款的万分之三向乙方偿付。, late_interest: 0.03%/day }
+- { text: 涉及本协议的案件，由南京市江宁区人民法院一审。, dispute_forum: 南京市江宁区人民法院 }
+- { text: 甲方付款晚于约定的，每日按应付额的0.04%计罚。, late_interest: 0.04%/day }
+- { text: 双方正就一项价格约600万元的技术转让进行洽谈。, contract_amount: null }
+- { text: "本合同一式两份，双方盖章后生效。\n2025.06.12", agreement_date: 2025-06-12 }
