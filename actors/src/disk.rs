@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
+use tempfile::TempPath;
+
 /// Makes `dir`, and any missing parents, readable by their owner alone.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(dir)
@@ -39,6 +41,19 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path)?;
     File::open(dir)?.sync_all()
+}
+
+/// A hard link where the filesystem has them, and a copy on those that do not, such as exFAT and some shares.
+pub fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
+    fs::hard_link(from, to).or_else(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Err(error),
+        _ => fs::copy(from, to).map(drop),
+    })
+}
+
+/// Gives the file a further, temporary name in `dir`.
+pub fn link_into(dir: &Path, file: &Path) -> io::Result<TempPath> {
+    Ok(tempfile::Builder::new().make_in(dir, |path| link_or_copy(file, path))?.into_temp_path())
 }
 
 pub fn free_bytes(dir: &Path) -> io::Result<u64> {

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cluster;
+mod commands;
 mod contracts;
 mod documents;
 mod faults;

@@ -65,16 +65,15 @@ impl Cache {
         self.insert(path, blob, size)
     }
 
-    /// Takes in a file of this filesystem without copying it.
+    /// Takes in a file, if possible without copying it.
     pub async fn link(&self, source: PathBuf) -> io::Result<Pin> {
         let cache = self.clone();
         blocking(move || {
-            let path =
-                tempfile::Builder::new().make_in(cache.dir(), |path| fs::hard_link(&source, path))?.into_temp_path();
             // A child process could leave a symbolic link or a pipe in place of its output.
-            if !path.symlink_metadata()?.is_file() {
+            if !source.symlink_metadata()?.is_file() {
                 return Err(io::Error::new(io::ErrorKind::NotFound, "not a regular file"));
             }
+            let path = disk::link_into(cache.dir(), &source)?;
             let (blob, size) = hash(File::open(&path)?)?;
             cache.insert(path, blob, size)
         })
@@ -87,7 +86,8 @@ impl Cache {
     }
 
     fn insert(&self, file: TempPath, blob: Blob, size: u64) -> io::Result<Pin> {
-        fs::set_permissions(&file, fs::Permissions::from_mode(0o400))?;
+        // Against a skill's slip. Some filesystems have no permissions.
+        let _ = fs::set_permissions(&file, fs::Permissions::from_mode(0o400));
         let mut index = lock(&self.0.index);
         if let Some(pin) = self.pin(&mut index, &blob) {
             return Ok(pin);

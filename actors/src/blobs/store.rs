@@ -28,7 +28,7 @@ pub struct S3Options {
 
 #[derive(Clone)]
 pub enum Store {
-    /// On the cache's filesystem, so that a blob moves between them as a hard link.
+    /// Best on the cache's filesystem, so that a blob moves between them as a hard link.
     Folder(PathBuf),
     Bucket(Arc<dyn ObjectStore>),
 }
@@ -68,11 +68,11 @@ impl Store {
                 let dir = dir.clone();
                 blocking(move || {
                     // The bytes first, so that a name in the store always has its whole content.
-                    File::open(pin.path())?.sync_all()?;
-                    match fs::hard_link(pin.path(), file(&dir, pin.blob())) {
-                        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-                        _ => File::open(dir)?.sync_all(),
-                    }
+                    let stored = disk::link_into(&dir, &pin.path())?;
+                    File::open(&stored)?.sync_all()?;
+                    // Not `persist`: renaming onto another link to the same file would leave both names.
+                    fs::rename(&stored, file(&dir, pin.blob()))?;
+                    File::open(dir)?.sync_all()
                 })
                 .await
             }

@@ -9,6 +9,7 @@ use skillmesh_sdk::{Blob, ErrorCode, Failure};
 use tempfile::TempDir;
 
 use crate::blobs::{Cache, Pin};
+use crate::disk;
 
 pub struct Scratch(TempDir);
 
@@ -24,7 +25,7 @@ impl Scratch {
     pub fn lay_out(&self, blobs: &[Blob], cache: &Cache) -> io::Result<()> {
         blobs.iter().try_for_each(|blob| {
             let pin = cache.get(blob).ok_or(io::ErrorKind::NotFound)?;
-            fs::hard_link(pin.path(), self.path().join(blob.id()))
+            disk::link_or_copy(&pin.path(), &self.path().join(blob.id()))
         })
     }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use skillmesh_actors::blobs::Cache;
 use skillmesh_actors::cluster::{Credentials, Network, Tls};
 use skillmesh_actors::{Coordinator, Host, HostOptions, disk};
@@ -30,6 +31,7 @@ pub async fn run(settings: Settings, stop_asked: impl Future<Output = ()>) -> an
         disk::hold_dir(data_dir).with_context(|| format!("cannot use the data folder {}", data_dir.display()))?;
     let _held = held
         .with_context(|| format!("another node is using {}; give this one its own `data_dir`", data_dir.display()))?;
+    allow_many_connections()?;
     let metrics = record_metrics()?;
     let http_listener = bind(settings.http_listen, "http_listen").await?;
 
@@ -131,6 +133,12 @@ fn check(settings: &Settings, tls: Option<&Tls>) -> anyhow::Result<()> {
         "a worker's certificate cannot coordinate; run `skillmesh cluster add --coordinator`"
     );
     Ok(())
+}
+
+/// The usual soft limit of 1,024 descriptors is soon used up by idle clients.
+fn allow_many_connections() -> std::io::Result<()> {
+    let limit = getrlimit(Resource::Nofile);
+    Ok(setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit })?)
 }
 
 fn record_metrics() -> anyhow::Result<PrometheusHandle> {

@@ -85,7 +85,8 @@ async fn run_here(job: NewJob, files: &[PathBuf], saved: &Path, settings: &Setti
     let called = local.call(&job.skill, job.input, job.context).await?;
     for blob in output_blobs(&called.outcome) {
         if let Some(pin) = local.coordinator.blobs().cache.get(&blob) {
-            save(saved, &blob, &mut tokio::fs::File::open(pin.path()).await?).await?;
+            let saving = save(saved, &blob, &mut tokio::fs::File::open(pin.path()).await?).await;
+            saving.with_context(|| format!("cannot save in {}; give another --out", saved.display()))?;
         }
     }
     local.stop().await;
