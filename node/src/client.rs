@@ -240,6 +240,6 @@ fn token(args: &ServerArgs, settings: &Settings, on_this_machine: bool) -> anyho
     let file =
         file.context("a token is needed: set SKILLMESH_TOKEN, or give the cluster's admin.token with --token-file")?;
     let token =
-        std::fs::read_to_string(&file).with_context(|| format!("cannot read the token in {}", file.display()))?;
-    Ok(token.trim_start_matches('\u{feff}').trim().to_owned())
+        crate::text_file::read(&file).with_context(|| format!("cannot read the token in {}", file.display()))?;
+    Ok(token.trim().to_owned())
 }

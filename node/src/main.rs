@@ -10,6 +10,7 @@ mod local;
 mod output;
 mod report;
 mod settings;
+mod text_file;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;

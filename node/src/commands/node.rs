@@ -187,8 +187,8 @@ fn secret(configured: Option<&Path>, fallback: &Path) -> anyhow::Result<String> 
         tracing::info!("made {}", fallback.display());
     }
     let file = configured.unwrap_or(fallback);
-    let secret = std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let secret = secret.trim_start_matches('\u{feff}').trim();
+    let secret = crate::text_file::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let secret = secret.trim();
     ensure!(secret.len() >= 32, "the secret in {} is too short; use 32 or more random characters", file.display());
     Ok(secret.to_owned())
 }

@@ -38,9 +38,9 @@ impl ReadArgs {
         let mut context = Value::Null;
         if let Some(file) = &self.password_file {
             let advice = || format!("cannot read the passwords in {}; it must be UTF-8 text", file.display());
-            let text = std::fs::read_to_string(file).with_context(advice)?;
+            let text = crate::text_file::read(file).with_context(advice)?;
             // A space at either end may be part of the password or a slip, so both are tried.
-            let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| [line, line.trim()]);
+            let lines = text.lines().flat_map(|line| [line, line.trim()]);
             let mut passwords = Vec::from_iter(lines.filter(|password| !password.is_empty()));
             passwords.dedup();
             context = json!({"passwords": passwords});

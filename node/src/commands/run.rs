@@ -57,10 +57,10 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
 
 fn read_json(argument: &str) -> anyhow::Result<Value> {
     let text = match argument.strip_prefix('@') {
-        Some(file) => std::fs::read_to_string(file).with_context(|| format!("cannot read {file}"))?,
+        Some(file) => crate::text_file::read(file).with_context(|| format!("cannot read {file}"))?,
         None => argument.to_owned(),
     };
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).context("it is not JSON")
+    serde_json::from_str(&text).context("it is not JSON")
 }
 
 /// Returns the files whose paths it replaced.

@@ -27,7 +27,7 @@ use crate::report::Spool;
 use crate::settings::Settings;
 use backend::Backend;
 use batch::Batch;
-use outputs::Outputs;
+use outputs::{Outputs, REPORT};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,17 +87,15 @@ pub async fn run(args: Args, settings: Settings) -> anyhow::Result<ExitCode> {
         Batch { name, backend: &backend, reader: &reader, outputs: &outputs, playbook: (playbook, playbook_file) };
     let (spool, reused) = batch.run(inputs, names, Spool::new(outputs.temporary_dir())?).await?;
 
-    let (written, ()) = tokio::join!(
-        async { tokio::task::block_in_place(|| outputs.write_reports(&spool, &args.playbook)) },
-        backend.stop()
-    );
-    let written = written.with_context(|| format!("cannot write the reports in {}", out.display()))?;
+    backend.stop().await;
+    tokio::task::block_in_place(|| outputs.write_reports(&spool, &args.playbook))
+        .with_context(|| format!("cannot write the reports in {}", out.display()))?;
     outputs.remove_stale_copies()?;
     progress::print_summary(&spool, reused, began.elapsed());
     for kept in outputs.kept() {
         output::note(output::plain(&kept));
     }
-    output::note(format_args!("Report: {}", args.out.join(written).display()));
+    output::note(format_args!("Report: {}", args.out.join(REPORT).display()));
     Ok(super::exit_code(spool.totals().failed > 0))
 }
 

@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 use crate::commands::inputs::{HIGHLIGHTED_DIR, STATE_DIR, numbered};
 use crate::report::{self, Spool};
 
-const REPORT: &str = "report.html";
+pub const REPORT: &str = "report.html";
 
 pub struct Outputs {
     dir: PathBuf,
@@ -102,8 +102,7 @@ impl Outputs {
         }
     }
 
-    /// Returns the name of the report.
-    pub fn write_reports(&self, spool: &Spool, playbook: &str) -> anyhow::Result<&'static str> {
+    pub fn write_reports(&self, spool: &Spool, playbook: &str) -> anyhow::Result<()> {
         let write =
             |name: &str, editable: bool, fill: &(dyn Fn(&mut io::BufWriter<&File>) -> anyhow::Result<()> + Sync)| {
                 let file = NamedTempFile::new_in(self.temporary_dir())?;
@@ -126,8 +125,7 @@ impl Outputs {
             write("summary.csv", true, &|to| report::write_csv(spool, to))?;
             write(REPORT, false, &|to| report::write_html(spool, playbook, to))?;
             workbook.join().map_err(|_| anyhow::anyhow!("the workbook could not be made"))?
-        })?;
-        Ok(REPORT)
+        })
     }
 
     fn destination(&self, wanted: &str, content: &Blob) -> io::Result<Destination> {
